@@ -1,0 +1,126 @@
+#include "analysis/job_log.h"
+
+#include <fmt/chrono.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <utility>
+
+namespace mrlab {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr SimTime client_poll = 1s;
+
+class JobLog {
+ public:
+  JobLog(const Recording& run, int job_number) : run_(run), is_yarn_(run.info.scheduler == Scheduler::yarn) {
+    const std::string cluster_id = is_yarn_ ? std::to_string(run.info.created_ms)
+                                            : fmt::format("{:%Y%m%d%H%M}", local_time(run.info.created_ms));
+    id_ = fmt::format("{}_{:04}", cluster_id, job_number);
+  }
+
+  std::string write() {
+    write_submission();
+    write_progress();
+    now_ = next_tick(run_.timeline.end, client_poll);
+    client(fmt::format(fmt::runtime(is_yarn_ ? "Job job_{} completed successfully" : "Job complete: job_{}"),
+                       id_));
+    client(fmt::format("Counters: {}", run_.counters.size()));
+    write_counters();
+    return std::move(text_);
+  }
+
+ private:
+  static std::tm local_time(std::int64_t ms) { return fmt::localtime(static_cast<std::time_t>(ms / 1000)); }
+
+  void line(std::string_view logger, std::string_view message) {
+    const std::int64_t ms = run_.info.created_ms + now_ / 1ms;
+    text_ += is_yarn_ ? fmt::format("{:%Y-%m-%d %H:%M:%S},{:03}", local_time(ms), ms % 1000)
+                      : fmt::format("{:%y/%m/%d %H:%M:%S}", local_time(ms));
+    text_ += fmt::format(" INFO {}: {}\n", logger, message);
+  }
+  void client(std::string_view message) { line(is_yarn_ ? "mapreduce.Job" : "mapred.JobClient", message); }
+
+  void write_submission() {
+    std::set<FileId> files;
+    for (const Split& split : run_.work.splits) files.insert(split.file);
+    if (is_yarn_)
+      line("client.DefaultNoHARMFailoverProxyProvider", "Connecting to ResourceManager at /0.0.0.0:8032");
+    line(run_.info.api == Api::mapred ? "mapred.FileInputFormat" : "input.FileInputFormat",
+         fmt::format("Total input {} to process : {}", is_yarn_ ? "files" : "paths", files.size()));
+    if (is_yarn_) {
+      line("mapreduce.JobSubmitter", fmt::format("number of splits:{}", run_.info.maps));
+      line("mapreduce.JobSubmitter", "Submitting tokens for job: job_" + id_);
+      line("impl.YarnClientImpl", "Submitted application application_" + id_);
+    }
+    client("Running job: job_" + id_);
+  }
+
+  // The client prints what its poll finds, if that has changed. Hadoop 1 rounds down.
+  void write_progress() {
+    const std::vector<Progress>& reports = run_.timeline.progress;
+    const auto percent = [this](double fraction) {
+      return std::floor(fraction * 100 + (is_yarn_ ? 0.5 : 1e-6));
+    };
+    std::string last;
+    for (std::size_t i = 0; i < reports.size(); ++i) {
+      now_ = next_tick(reports[i].at, client_poll);
+      if (i == 0 && is_yarn_) client(fmt::format("Job job_{} running in uber mode : false", id_));
+      if (i > 0 && i + 1 < reports.size() && reports[i + 1].at < now_) continue;
+      std::string report =
+          fmt::format(" map {}% reduce {}%", percent(reports[i].map), percent(reports[i].reduce));
+      if (report != last) client(report);
+      last = std::move(report);
+    }
+  }
+
+  void write_counters() {
+    using enum CounterGroup;
+    using Group = std::pair<CounterGroup, std::string_view>;
+    const std::vector<Group> yarn_groups = {
+        {file_system, "File System Counters"},         {job, "Job Counters "},
+        {framework, "Map-Reduce Framework"},           {shuffle_errors, "Shuffle Errors"},
+        {input_format, "File Input Format Counters "}, {output_format, "File Output Format Counters "}};
+    const std::vector<Group> slot_groups = {
+        yarn_groups[1], yarn_groups[4], yarn_groups[5], {file_system, "FileSystemCounters"}, yarn_groups[2]};
+    for (const auto& [group, title] : is_yarn_ ? yarn_groups : slot_groups) {
+      bool has_title = false;
+      for (const auto& [counter, value] : run_.counters) {
+        if (info_of(counter).group != group) continue;
+        if (!std::exchange(has_title, true)) indented(1, title);
+        indented(2, fmt::format("{}={}", label_of(counter), value));
+      }
+    }
+  }
+
+  // Hadoop 1 has no label for some counters, and prints their names.
+  std::string_view label_of(Counter counter) const {
+    const CounterInfo& info = info_of(counter);
+    const bool is_bare = info.group == CounterGroup::file_system || info.name.starts_with("SLOTS_") ||
+                         counter == Counter::split_raw_bytes;
+    return !is_yarn_ && is_bare ? info.name : info.label;
+  }
+
+  void indented(std::size_t depth, std::string_view message) {
+    if (is_yarn_) {
+      text_ += fmt::format("{}{}\n", std::string(depth, '\t'), message);
+    } else {
+      client(fmt::format("{}{}", std::string(2 * depth, ' '), message));
+    }
+  }
+
+  const Recording& run_;
+  bool is_yarn_;
+  std::string id_;
+  SimTime now_{};
+  std::string text_;
+};
+
+}  // namespace
+
+std::string job_log(const Recording& run, int job_number) { return JobLog(run, job_number).write(); }
+
+}  // namespace mrlab

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "recording/recording.h"
+
+namespace mrlab {
+
+// What Hadoop's client would have printed for the run, in the manner of its cluster's generation. Times are
+// simulated, counted from when the run was made.
+std::string job_log(const Recording& run, int job_number);
+
+}  // namespace mrlab

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "recording/replay.h"
+
+namespace mrlab {
+
+// Everything that a key touched: its pairs and calls, what they came from, and what came of them.
+class KeyPath {
+ public:
+  enum class Coverage : std::uint8_t {
+    whole,
+    first_pairs,  // the key was followed, but has more pairs than a run keeps
+    sample,       // only what the sample happens to hold
+  };
+
+  KeyPath(const Replay& replay, std::string key);
+
+  const std::string& key() const { return key_; }
+  Coverage coverage() const { return coverage_; }
+  bool is_empty() const { return calls_.empty(); }
+
+  // In the recording's order: task by task.
+  const std::vector<CallId>& calls() const { return calls_; }
+  const std::vector<PairId>& pairs() const { return pairs_; }
+  // The calls of map(), by file and offset.
+  const std::vector<CallId>& lines() const { return lines_; }
+  // The pairs in the job's output.
+  const std::vector<PairId>& outputs() const { return outputs_; }
+  const std::set<int>& partitions() const { return partitions_; }
+
+  bool has_call(CallId call) const { return has_call_[call]; }
+  bool has_pair(PairId pair) const { return has_pair_[pair]; }
+  bool has_task(TaskId task) const { return has_task_[task]; }
+  bool has_operation(OperationId operation) const { return has_operation_[operation]; }
+  bool has_segment(TaskId map, int partition) const {
+    return has_task(map) && partitions_.contains(partition);
+  }
+  bool has_block(BlockId block) const { return blocks_.contains(block); }
+  bool has_step(const Replay& replay, StepId id) const;
+  // How many of the path's pairs the map emitted, kept or not.
+  std::int64_t emitted_by(TaskId map) const { return emitted_[map]; }
+
+  // A few short sentences on the path.
+  const std::vector<std::string>& summary() const { return summary_; }
+
+ private:
+  void mark(const Replay& replay);
+  void mark_places(const Replay& replay);
+  void mark_merges(const Replay& replay);
+  void summarize(const Replay& replay);
+
+  std::string key_;
+  Coverage coverage_ = Coverage::whole;
+  std::vector<bool> has_call_;
+  std::vector<bool> has_pair_;
+  std::vector<bool> has_task_;
+  std::vector<bool> has_operation_;
+  std::vector<std::int64_t> emitted_;
+  std::vector<CallId> calls_;
+  std::vector<PairId> pairs_;
+  std::vector<CallId> lines_;
+  std::vector<PairId> outputs_;
+  std::set<int> partitions_;
+  std::set<BlockId> blocks_;
+  std::vector<std::string> summary_;
+};
+
+}  // namespace mrlab

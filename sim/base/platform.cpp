@@ -1,0 +1,28 @@
+#include "base/platform.h"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/stat.h>
+
+namespace mrlab::platform {
+
+std::filesystem::path executable_path() { return std::filesystem::read_symlink("/proc/self/exe"); }
+
+int core_count() {
+  cpu_set_t cores;
+  return ::sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+std::int64_t modified_ns(const struct stat& status) {
+  return status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec;
+}
+
+void start_writeback(int descriptor, std::int64_t offset, std::int64_t length) {
+  ::sync_file_range(descriptor, offset, length, SYNC_FILE_RANGE_WRITE);
+}
+
+void punch_hole(int descriptor, std::int64_t offset, std::int64_t length) {
+  ::fallocate(descriptor, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, offset, length);
+}
+
+}  // namespace mrlab::platform

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+struct stat;
+
+// Every call that Linux has and POSIX lacks.
+namespace mrlab::platform {
+
+std::filesystem::path executable_path();
+// The cores that this process may use.
+int core_count();
+std::int64_t modified_ns(const struct stat& status);
+void start_writeback(int descriptor, std::int64_t offset, std::int64_t length);
+void punch_hole(int descriptor, std::int64_t offset, std::int64_t length);
+
+}  // namespace mrlab::platform

@@ -1,0 +1,86 @@
+#include "base/text.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
+#include <absl/strings/strip.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <vector>
+
+#include "base/utf8.h"
+
+namespace mrlab {
+namespace {
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t replaced = diagonal + (absl::ascii_tolower(letter) == to[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string_view nearest_name(std::string_view name, std::span<const std::string_view> candidates) {
+  name = name.substr(0, 200);
+  return *std::ranges::min_element(candidates, {}, [name](std::string_view candidate) {
+    // "reducers" is far from "mapreduce.job.reduces", but near its end.
+    const std::string_view end = candidate.substr(candidate.size() - std::min(candidate.size(), name.size()));
+    return std::pair(std::min(edit_distance(name, candidate), edit_distance(name, end) + 1),
+                     candidate.size());
+  });
+}
+
+std::string with_commas(std::int64_t number) {
+  const std::string digits = fmt::format("{}", fmt::group_digits(std::abs(number)));
+  return number < 0 ? "-" + digits : digits;
+}
+
+std::string counted(std::int64_t count, std::string_view one, std::string_view many) {
+  if (count == 1) return fmt::format("1 {}", one);
+  return many.empty() ? fmt::format("{} {}s", with_commas(count), one)
+                      : fmt::format("{} {}", with_commas(count), many);
+}
+
+std::string byte_size(std::int64_t bytes) {
+  if (bytes < 1024) return counted(bytes, "byte");
+  double amount = static_cast<double>(bytes) / 1024;
+  std::string_view units = "KMGTPE";
+  for (; amount >= 1024; amount /= 1024) units.remove_prefix(1);
+  return fmt::format("{:g} {}B", std::round(amount * 10) / 10, units[0]);
+}
+
+std::optional<std::int64_t> parse_byte_size(std::string_view text, std::int64_t bare_unit) {
+  const std::string lower = absl::AsciiStrToLower(std::string(text));
+  absl::string_view number = absl::StripAsciiWhitespace(lower);
+  auto unit = static_cast<double>(bare_unit);
+  for (const char* suffix : {"bytes", "ib", "b"}) {
+    if (absl::ConsumeSuffix(&number, suffix)) unit = 1;
+  }
+  const std::size_t power =
+      number.empty() ? std::string_view::npos : std::string_view("kmgt").find(number.back());
+  if (power != std::string_view::npos) {
+    unit = std::pow(1024.0, static_cast<double>(power + 1));
+    number.remove_suffix(1);
+  }
+  double amount = 0;
+  if (!absl::SimpleAtod(number, &amount) || !(amount >= 0)) return std::nullopt;
+  // Hadoop's "no limit" is the largest long, which a double rounds up and out of range.
+  return static_cast<std::int64_t>(std::min(amount * unit, 0x1p62));
+}
+
+std::string in_quotes(std::string_view text, std::size_t max_chars) {
+  return fmt::format("“{}”", printable(text, max_chars));
+}
+
+}  // namespace mrlab

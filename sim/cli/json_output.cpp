@@ -1,0 +1,25 @@
+#include "cli/json_output.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace mrlab::cli {
+
+Json run_as_json(std::optional<RunId> id, const RunSummary& run) {
+  Json counters = Json::object();
+  for (const auto& [counter, value] : run.counters) counters[std::string(name_of(counter))] = value;
+  return {{"id", id ? Json(std::to_string(*id)) : Json()},
+          {"name", run.info.name},
+          {"status", name_of(run.info.status)},
+          {"seconds", to_seconds(run.info.duration)},
+          {"counters", std::move(counters)},
+          {"findings", Json::array()}};
+}
+
+void print_json(const Json& value) {
+  fmt::print("{}\n", value.dump(2, ' ', false, Json::error_handler_t::replace));
+}
+
+void print_run_as_json(std::optional<RunId> id, const RunSummary& run) { print_json(run_as_json(id, run)); }
+
+}  // namespace mrlab::cli

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <optional>
+
+#include "recording/workspace.h"
+
+namespace mrlab::cli {
+
+using Json = nlohmann::ordered_json;
+
+// `id` is none for a recording outside the workspace.
+Json run_as_json(std::optional<RunId> id, const RunSummary& run);
+// Bytes that are not UTF-8 become U+FFFD.
+void print_json(const Json& value);
+void print_run_as_json(std::optional<RunId> id, const RunSummary& run);
+
+}  // namespace mrlab::cli

@@ -1,0 +1,120 @@
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+#include <csignal>
+#include <cstdio>
+
+#include "base/monitor.h"
+#include "base/text.h"
+#include "base/utf8.h"
+#include "cli/commands.h"
+
+namespace mrlab::cli {
+namespace {
+
+// Each use of the option takes one value, so that it cannot swallow the scenario.
+void add_repeatable(CLI::App& command, const std::string& name, std::vector<std::string>& values,
+                    const std::string& type, const std::string& help) {
+  command.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
+}
+
+void add_run(CLI::App& app, RunOptions& options) {
+  CLI::App& command = *app.add_subcommand("run", "Run a scenario and record it");
+  command.footer("Example: mrlab run wordcount --input books/ --output counts -D mapreduce.job.reduces=2");
+  command.add_option("scenario", options.scenario, "A bundled scenario or a TOML file")->required();
+  add_repeatable(command, "--input", options.inputs, "PATH", "Read this local file or folder instead");
+  command.add_option("--output", options.output, "Copy the output to this new folder")->type_name("DIR");
+  add_repeatable(command, "-D", options.definitions, "KEY=VALUE", "Set one of Hadoop's keys");
+  command.add_flag("--no-combiner", options.no_combiner, "Run without the job's combiner");
+  command.add_option("--cluster", options.cluster, "hadoop3, hadoop1 or a TOML file")->type_name("NAME");
+  command.add_option("--nodes", options.nodes, "The number of nodes")->type_name("N");
+  command.add_option("--seed", options.seed, "Decides placement and heartbeats")->type_name("N");
+  add_repeatable(command, "--follow", options.followed_keys, "KEY",
+                 "Keep this key's whole path in a large run");
+  command.add_option("--name", options.name, "Name the run")->type_name("NAME");
+  command.add_option("--threads", options.threads, "Real threads to use; changes no result")->type_name("N");
+  command.add_flag("--json", options.json, "Print the run's status and counters as JSON");
+  command.add_flag("--view", options.view, "Open the run in the window");
+  command.callback([&options] { run(options); });
+}
+
+struct RunQuery {
+  std::string run;
+  std::string key;
+  bool json = false;
+};
+
+CLI::App& add_query(CLI::App& parent, const std::string& name, const std::string& help, RunQuery& query) {
+  CLI::App& command = *parent.add_subcommand(name, help);
+  command.add_option("run", query.run, "An id, a name, `last` or a recording's file")->required();
+  return command;
+}
+
+void add_runs(CLI::App& app, RunQuery& query) {
+  CLI::App& runs = *app.add_subcommand("runs", "List, show or remove recorded runs");
+  runs.require_subcommand(1)->footer("Example: mrlab runs show last");
+  runs.add_subcommand("list", "List the runs, oldest first")
+      ->callback([&query] { list_runs(query.json); })
+      ->add_flag("--json", query.json, "Print JSON");
+  add_query(runs, "show", "Show a run's tasks, files and job log", query)
+      .callback([&query] { show_run(query.run, query.json); })
+      ->add_flag("--json", query.json, "Print JSON");
+  add_query(runs, "rm", "Remove a run and its stored files", query).callback([&query] {
+    remove_run(query.run);
+  });
+}
+
+void add_trace(CLI::App& app, RunQuery& query) {
+  CLI::App& command = add_query(app, "trace", "Print a key's path, from input lines to part file", query);
+  command.footer("Example: mrlab trace last Hello");
+  command.add_option("key", query.key, "The key, as text")->required();
+  command.add_flag("--json", query.json, "Print JSON");
+  command.callback([&query] { trace(query.run, query.key, query.json); });
+}
+
+void dispatch(int argc, char** argv) {
+  const std::string_view first = argc > 1 ? argv[1] : "--help";
+  if (first == "view") view({argv + 2, argv + argc});
+
+  CLI::App app("A Hadoop cluster that you can see inside.", "mrlab");
+  app.set_version_flag("--version", "mrlab " MRLAB_VERSION);
+  app.require_subcommand(1)->footer("Example: mrlab run wordcount --view");
+  RunOptions run_options;
+  RunQuery query;
+  add_run(app, run_options);
+  app.add_subcommand("view", "Open the window");
+  add_runs(app, query);
+  add_trace(app, query);
+
+  std::vector<std::string_view> names;
+  for (const CLI::App* command : app.get_subcommands({})) names.emplace_back(command->get_name());
+  if (!first.starts_with('-') && std::ranges::find(names, first) == names.end()) {
+    fail("there is no command {}; the nearest is {}", in_quotes(first), nearest_name(first, names));
+  }
+  try {
+    if (argc == 1) throw CLI::CallForHelp();
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    fail("{}; see --help", error.what());
+  }
+}
+
+}  // namespace
+}  // namespace mrlab::cli
+
+int main(int argc, char** argv) {
+  try {
+    // Past a limit on file size, a write should fail like any other.
+    std::signal(SIGXFSZ, SIG_IGN);
+    mrlab::cli::dispatch(argc, argv);
+    if (std::fflush(stdout) != 0) mrlab::fail("cannot write to standard output");
+    return 0;
+  } catch (const std::exception& error) {
+    const bool is_out_of_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+    const std::string message = is_out_of_memory ? "out of memory" : mrlab::printable(error.what());
+    std::fprintf(stderr, "mrlab: %s\n", message.c_str());
+    return dynamic_cast<const mrlab::Cancelled*>(&error) != nullptr ? 130 : 1;
+  }
+}

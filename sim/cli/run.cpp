@@ -1,0 +1,106 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdio>
+#include <limits>
+
+#include "analysis/job_log.h"
+#include "base/limits.h"
+#include "base/platform.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/json_output.h"
+#include "cli/terminal_monitor.h"
+#include "simulation/record_run.h"
+
+namespace mrlab::cli {
+namespace {
+
+constexpr std::int64_t most_lines_on_terminal = 40;
+
+template <class Number>
+Number whole_number(std::string_view option, const std::string& text, Number lowest, Number highest) {
+  Number number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size() || number < lowest || number > highest) {
+    fail("{} must be a whole number from {} to {}, not {}", option, lowest, with_commas(highest),
+         in_quotes(text));
+  }
+  return number;
+}
+
+Scenario scenario_from(const RunOptions& options) {
+  Scenario scenario = load_scenario(options.scenario, options.cluster);
+  if (!options.inputs.empty()) {
+    scenario.inputs.clear();
+    for (const std::string& path : options.inputs) scenario.inputs.push_back(Input::local(path));
+    // The scenario's own words are about its own input.
+    const Path first = Path(options.inputs.front()) / "";
+    scenario.title = fmt::format("{} on {}{}", scenario.name, first.parent_path().filename().string(),
+                                 options.inputs.size() > 1 ? " and more" : "");
+    scenario.description.clear();
+  }
+  if (scenario.inputs.empty()) fail("{} has no [[input]]; add one, or use --input", options.scenario);
+  for (const std::string& definition : options.definitions) scenario.configuration.set(definition);
+  if (options.no_combiner) scenario.use_combiner = false;
+  if (options.nodes) scenario.cluster.nodes = whole_number("--nodes", *options.nodes, 1, limits::nodes);
+  if (options.seed) {
+    scenario.seed =
+        whole_number<std::int64_t>("--seed", *options.seed, 0, std::numeric_limits<std::int64_t>::max());
+  }
+  scenario.followed_keys.insert(scenario.followed_keys.end(), options.followed_keys.begin(),
+                                options.followed_keys.end());
+  if (options.name) {
+    Workspace::check_name(*options.name);
+    scenario.name = *options.name;
+  }
+  return scenario;
+}
+
+// The part files, one after another. A terminal gets only their first lines.
+void print_output(const FinishedRun& run) {
+  std::vector<FileId> parts;
+  for (FileId file = 0; file < std::ssize(run.contents); ++file) {
+    if (run.recording.file_uses[file].role == FileRole::output) parts.push_back(file);
+  }
+  std::ranges::sort(parts, {}, [&](FileId file) { return run.recording.file_uses[file].name; });
+
+  const bool is_terminal = ::isatty(STDOUT_FILENO) != 0;
+  std::int64_t lines_left = most_lines_on_terminal;
+  bool is_cut = false;
+  for (const FileId file : parts) {
+    run.contents[file]->for_each_piece([&](std::int64_t /*offset*/, std::string_view piece) {
+      std::size_t end = is_terminal ? 0 : piece.size();
+      for (; end < piece.size() && lines_left > 0; ++end) lines_left -= piece[end] == '\n' ? 1 : 0;
+      is_cut |= end < piece.size();
+      if (std::fwrite(piece.data(), 1, end, stdout) != end) fail_with_errno("write to", "standard output");
+    });
+  }
+  std::fflush(stdout);
+  if (is_cut) fmt::print(stderr, "… and more. For all of it, use --output DIR or redirect to a file.\n");
+}
+
+}  // namespace
+
+void run(const RunOptions& options) {
+  RecordOptions record_options;
+  record_options.threads =
+      options.threads ? whole_number("--threads", *options.threads, 1, 256) : platform::core_count();
+  if (options.output) record_options.output_folder = *options.output;
+  const Workspace workspace = Workspace::from_environment();
+  const Simulation simulation(scenario_from(options));
+  const SavedRun run = record_run(simulation, workspace, record_options, TerminalMonitor().monitor());
+
+  fmt::print(stderr, "{}", job_log(run.recording, run.id));
+  if (options.json) {
+    print_run_as_json(run.id, run.recording);
+  } else if (!options.output) {
+    print_output(run);
+  }
+  fmt::print(stderr, "Recorded run {0} ({1:.1f} simulated seconds). To play it back: mrlab view {0}\n",
+             run.id, to_seconds(run.recording.info.duration));
+  if (options.view) view({std::to_string(run.id)});
+}
+
+}  // namespace mrlab::cli

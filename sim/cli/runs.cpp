@@ -1,0 +1,93 @@
+#include <fmt/chrono.h>
+#include <nlohmann/json.hpp>
+
+#include "analysis/job_log.h"
+#include "base/text.h"
+#include "base/utf8.h"
+#include "cli/commands.h"
+#include "cli/json_output.h"
+#include "recording/recording_file.h"
+
+namespace mrlab::cli {
+namespace {
+
+constexpr std::size_t most_rows_shown = 50;
+
+std::string created(const RunInfo& info) {
+  return fmt::format("{:%Y-%m-%d %H:%M}", fmt::localtime(static_cast<std::time_t>(info.created_ms / 1000)));
+}
+
+template <class Row, class Print>
+void print_rows(const std::vector<Row>& rows, const Print& print) {
+  for (std::size_t i = 0; i < std::min(rows.size(), most_rows_shown); ++i) print(rows[i]);
+  if (rows.size() > most_rows_shown)
+    fmt::print("  … and {} more\n", with_commas(std::ssize(rows) - most_rows_shown));
+}
+
+void print_details(const Recording& run) {
+  const RunInfo& info = run.info;
+  fmt::print("{}: {}\n", printable(info.name), printable(info.title));
+  fmt::print("{} in {:.1f} simulated seconds; recorded {}\n", name_of(info.status), to_seconds(info.duration),
+             created(info));
+  fmt::print("job {} ({} API, combiner {}), {}, {}\n", printable(info.job), name_of(info.api),
+             info.uses_combiner ? "on" : "off", counted(info.maps, "map"), counted(info.reduces, "reducer"));
+  fmt::print("cluster {}, {} in {}, seed {}\n", printable(info.cluster), counted(info.nodes, "node"),
+             counted(info.racks, "rack"), info.seed);
+  fmt::print("keeps {}\n\nFiles\n", info.has_every_record ? "every record" : "a sample of the records");
+  print_rows(run.layout.files, [](const HdfsFile& file) {
+    fmt::print("  {:>10}  {}\n", byte_size(file.size), printable(file.path));
+  });
+
+  fmt::print("\nAttempts\n");
+  print_rows(run.timeline.attempts, [&](const Attempt& attempt) {
+    fmt::print("  {:<18} {:<9} {:7.1f} s to {:7.1f} s  {}\n", attempt_name(run, attempt),
+               node_name(attempt.node), to_seconds(attempt.start), to_seconds(attempt.end),
+               attempt.locality ? name_of(*attempt.locality) : "");
+  });
+}
+
+}  // namespace
+
+void list_runs(bool json) {
+  const Workspace workspace = Workspace::from_environment();
+  Json list = Json::array();
+  constexpr std::string_view row = "{:>4}  {:<16}  {:<10}  {:>8}  {:>6}  {:>7}  {}\n";
+  if (!json) fmt::print(row, "ID", "RECORDED", "STATUS", "SECONDS", "MAPS", "REDUCES", "NAME");
+  for (const RunId id : workspace.run_ids()) {
+    try {
+      const RunSummary run = read_summary(workspace.file_of(id));
+      if (json) {
+        list.push_back(run_as_json(id, run));
+      } else {
+        fmt::print(row, id, created(run.info), name_of(run.info.status),
+                   fmt::format("{:.1f}", to_seconds(run.info.duration)), run.info.maps, run.info.reduces,
+                   printable(run.info.name));
+      }
+    } catch (const Error& error) {
+      fmt::print(stderr, "mrlab: {}\n", printable(error.what()));
+    }
+  }
+  if (json) print_json(list);
+}
+
+void show_run(const std::string& run, bool json) {
+  const Workspace workspace = Workspace::from_environment();
+  const Path file = workspace.find(run);
+  if (json) {
+    print_run_as_json(workspace.id_of(file), read_summary(file));
+    return;
+  }
+  const Recording recording = read_recording(file);
+  print_details(recording);
+  fmt::print("\n{}", job_log(recording, workspace.id_of(file).value_or(1)));
+}
+
+void remove_run(const std::string& run) {
+  const Workspace workspace = Workspace::from_environment();
+  const std::optional<RunId> id = workspace.id_of(workspace.find(run));
+  if (!id) fail("{} is a file, not one of the runs in {}", run, workspace.home().string());
+  workspace.remove(*id);
+  fmt::print(stderr, "Removed run {}.\n", *id);
+}
+
+}  // namespace mrlab::cli

@@ -1,0 +1,51 @@
+#include "cli/terminal_monitor.h"
+
+#include <unistd.h>
+
+#include <chrono>
+#include <condition_variable>
+#include <csignal>
+#include <cstdio>
+#include <mutex>
+
+namespace mrlab::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+std::atomic<Monitor*> monitor_to_cancel = nullptr;
+
+void handle_stop_signals(void (*handler)(int)) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    // A signal that the caller ignores, as nohup does, stays ignored.
+    if (std::signal(signal, handler) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+}
+
+// A terminal gets one line that is rewritten. A log gets a new line now and then.
+void report_until_stopped(const std::stop_token& stop, const Monitor& monitor) {
+  const bool is_terminal = ::isatty(STDERR_FILENO) != 0;
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any sleeper;
+  bool has_reported = false;
+  for (auto pause = is_terminal ? 500ms : 2000ms;
+       !sleeper.wait_for(lock, stop, pause, [&] { return stop.stop_requested(); });
+       pause = is_terminal ? 100ms : 2000ms) {
+    const auto [stage, fraction] = monitor.status();
+    std::fprintf(stderr, is_terminal ? "\r\033[K%s %.0f%%" : "%s %.0f%%\n", stage, fraction * 100);
+    has_reported = true;
+  }
+  if (is_terminal && has_reported) std::fputs("\r\033[K", stderr);
+}
+
+}  // namespace
+
+TerminalMonitor::TerminalMonitor() : reporter_(report_until_stopped, std::cref(monitor_)) {
+  monitor_to_cancel = &monitor_;
+  handle_stop_signals([](int /*signal*/) { monitor_to_cancel.load()->cancel(); });
+}
+
+TerminalMonitor::~TerminalMonitor() { handle_stop_signals(SIG_DFL); }
+
+}  // namespace mrlab::cli

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/monitor.h"
+#include "hdfs/hdfs.h"
+#include "mapreduce/job_code.h"
+#include "mapreduce/job_settings.h"
+#include "mapreduce/work.h"
+
+namespace mrlab {
+
+struct JobRequest {
+  const JobCode& code;
+  const JobSettings& settings;
+  Api api;
+  bool use_combiner;
+  std::vector<Split> splits;
+  std::vector<std::string> followed_keys;
+};
+
+// The real machine's means. None of it changes a result.
+struct Host {
+  Path scratch_folder;
+  int threads = 1;
+  std::int64_t spool_memory = std::int64_t{64} << 20;
+};
+
+struct PartFile {
+  std::string name;
+  ContentPtr content;
+};
+
+struct JobResult {
+  JobWork work;
+  std::vector<PartFile> parts;
+};
+
+// Fails for a job with too many segments to shuffle.
+void check_job_size(int maps, int reduces);
+
+// Runs the job's code on its data: every map, then every reducer.
+JobResult execute_job(const JobRequest& request, const Hdfs& hdfs, const Host& host, Monitor& monitor);
+
+}  // namespace mrlab

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/byte_buffer.h"
+#include "mapreduce/record_stream.h"
+
+namespace mrlab {
+
+// Told of the groups that a combiner or reducer is given.
+class GroupObserver {
+ public:
+  virtual ~GroupObserver() = default;
+  // Returns whether to be told of this group's records and its end.
+  virtual bool group_begins(Bytes key) = 0;
+  virtual void group_has(const Record& record) = 0;
+  virtual void group_ends(std::int64_t values, std::int64_t values_taken) = 0;
+};
+
+// Cuts a sorted stream into groups of equal keys.
+class GroupReader {
+ public:
+  // `observer` may be null.
+  GroupReader(RecordStream& records, GroupObserver* observer) : records_(records), observer_(observer) {
+    has_record_ = records_.next(record_);
+  }
+
+  // Skips what is left of the current group. False at the end.
+  bool next_group();
+  // Valid until the next group.
+  Bytes key() const { return key_.view(); }
+
+  // Moves to the group's next value, which is valid until the next call. False at the end of the group.
+  bool next_value() {
+    if (repeats_left_ == 0 && !next_record()) return false;
+    --repeats_left_;
+    return true;
+  }
+  Bytes value() const { return record_.value; }
+
+  // After the last group: how many there were, their values, and the values that the job's code asked for.
+  std::int64_t groups() const { return groups_; }
+  std::int64_t values() const { return values_; }
+  std::int64_t values_taken() const { return values_ - values_skipped_; }
+
+ private:
+  bool next_record();
+  void enter_record();
+  void finish_group();
+
+  RecordStream& records_;
+  GroupObserver* observer_;
+  Record record_;
+  bool has_record_ = false;
+  bool record_is_in_group_ = false;
+  bool is_observed_ = false;
+  std::uint32_t repeats_left_ = 0;
+  ByteBuffer key_;
+  std::int64_t groups_ = 0;
+  std::int64_t values_ = 0;
+  std::int64_t values_skipped_ = 0;
+  std::int64_t values_before_group_ = 0;
+};
+
+}  // namespace mrlab

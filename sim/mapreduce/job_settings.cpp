@@ -1,0 +1,266 @@
+#include "mapreduce/job_settings.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/numbers.h"
+#include "base/text.h"
+
+namespace mrlab {
+namespace {
+
+using S = JobSettings;
+constexpr int int_max = std::numeric_limits<int>::max();
+constexpr std::int64_t long_max = std::numeric_limits<std::int64_t>::max();
+constexpr std::int64_t megabyte = 1 << 20;
+
+struct Reader {
+  std::string expects;                               // completes "<key> must be ..."
+  std::function<bool(const std::string&, S&)> read;  // false for a wrong value
+  bool has_effect = true;
+};
+
+struct Key {
+  std::vector<std::string_view> names;  // the current one first
+  Reader reader;
+};
+
+Reader whole(int S::* field, int lowest, int highest = int_max) {
+  return {highest == int_max ? fmt::format("a whole number, {} or more", lowest)
+                             : fmt::format("a whole number from {} to {}", lowest, with_commas(highest)),
+          [=](const std::string& text, S& settings) {
+            int& value = settings.*field;
+            return absl::SimpleAtoi(text, &value) && value >= lowest && value <= highest;
+          }};
+}
+
+// Hadoop's -1 asks for the default.
+Reader task_memory(int S::* field) {
+  const Reader number = whole(field, 1, 1 << 20);
+  return {number.expects, [number](const std::string& text, S& settings) {
+            return text == "-1" || number.read(text, settings);
+          }};
+}
+
+template <class Field>
+Reader size(Field S::* field, std::string expects, std::int64_t lowest, std::int64_t highest = long_max,
+            std::int64_t bare_unit = 1) {
+  return {std::move(expects), [=](const std::string& text, S& settings) {
+            const std::optional<std::int64_t> bytes = parse_byte_size(text, bare_unit);
+            settings.*field = bytes.value_or(0);
+            return bytes && *bytes >= lowest && *bytes <= highest;
+          }};
+}
+
+Reader fraction(float S::* field, bool may_be_zero = true) {
+  return {may_be_zero ? "a number from 0 to 1" : "a number above 0, at most 1",
+          [=](const std::string& text, S& settings) {
+            float& value = settings.*field;
+            return absl::SimpleAtof(text, &value) && (may_be_zero ? value >= 0 : value > 0) && value <= 1;
+          }};
+}
+
+std::string word_of(const std::string& text) {
+  return absl::AsciiStrToLower(absl::StripAsciiWhitespace(text));
+}
+
+Reader flag(bool S::* field) {
+  return {"true or false", [=](const std::string& text, S& settings) {
+            settings.*field = word_of(text) == "true";
+            return settings.*field || word_of(text) == "false";
+          }};
+}
+
+Reader heap_option(std::optional<std::int64_t> S::* field) {
+  return {"JVM options, with a size after any -Xmx", [=](const std::string& text, S& settings) {
+            const std::size_t option = text.rfind("-Xmx");
+            if (option == std::string::npos) return true;
+            const std::string rest = text.substr(option + 4);
+            settings.*field = parse_byte_size(rest.substr(0, rest.find(' ')));
+            return (settings.*field).value_or(0) > 0;
+          }};
+}
+
+Reader separator() {
+  return {"text", [](const std::string& text, S& settings) {
+            settings.output_separator = text;
+            return true;
+          }};
+}
+
+// A real key that changes nothing that mrlab models.
+Reader inert() {
+  return {"text", [](const std::string&, S&) { return true; }, false};
+}
+
+// A real key whose other values would change results in a way that mrlab does not model.
+Reader only(const std::string& value) {
+  return {value + " (mrlab does not model anything else)",
+          [value](const std::string& text, S&) { return word_of(text) == value; }, false};
+}
+
+const std::vector<Key>& keys() {
+  const char* any_size = "a size such as 4096, 64k or 128m";
+  static const std::vector<Key> table = {
+      {{"dfs.blocksize", "dfs.block.size"}, size(&S::block_size, any_size, 1)},
+      {{"dfs.replication"}, whole(&S::replication, 1, 512)},
+      {{"io.file.buffer.size"}, whole(&S::read_buffer_size, 1)},
+      {{"mapreduce.input.fileinputformat.split.minsize", "mapred.min.split.size"},
+       size(&S::split_min_size, any_size, 0)},
+      {{"mapreduce.input.fileinputformat.split.maxsize", "mapred.max.split.size"},
+       size(&S::split_max_size, any_size, 1)},
+      {{"mapreduce.input.fileinputformat.input.dir.recursive", "mapred.input.dir.recursive"},
+       flag(&S::input_recursive)},
+      {{"mapreduce.input.fileinputformat.input.dir.nonrecursive.ignore.subdirs"},
+       flag(&S::ignore_subfolders)},
+      {{"mapreduce.job.maps", "mapred.map.tasks"}, whole(&S::map_count_hint, 0)},
+      {{"mapreduce.job.reduces", "mapred.reduce.tasks"}, whole(&S::reduces, 0, limits::reduces)},
+      {{"mapreduce.task.io.sort.mb", "io.sort.mb"},
+       size(&S::sort_buffer_size, "megabytes up to 2047, or a size with its unit, from 64b", 64,
+            2047 * megabyte, megabyte)},
+      {{"mapreduce.map.sort.spill.percent", "io.sort.spill.percent"}, fraction(&S::spill_percent, false)},
+      {{"mapreduce.task.io.sort.factor", "io.sort.factor"}, whole(&S::sort_factor, 2, 100'000)},
+      {{"mapreduce.map.combine.minspills", "min.num.spills.for.combine"},
+       whole(&S::min_spills_for_combine, 0)},
+      {{"mapreduce.job.reduce.slowstart.completedmaps", "mapred.reduce.slowstart.completed.maps"},
+       fraction(&S::slow_start)},
+      {{"mapreduce.reduce.shuffle.parallelcopies", "mapred.reduce.parallel.copies"},
+       whole(&S::parallel_copies, 1, 1000)},
+      {{"mapreduce.reduce.memory.totalbytes", "mapred.job.reduce.total.mem.bytes"},
+       size(&S::reduce_memory_total, any_size, 1)},
+      {{"mapreduce.reduce.shuffle.input.buffer.percent", "mapred.job.shuffle.input.buffer.percent"},
+       fraction(&S::shuffle_buffer_percent, false)},
+      {{"mapreduce.reduce.shuffle.memory.limit.percent"}, fraction(&S::shuffle_memory_limit_percent)},
+      {{"mapreduce.reduce.shuffle.merge.percent", "mapred.job.shuffle.merge.percent"},
+       fraction(&S::shuffle_merge_percent, false)},
+      {{"mapreduce.reduce.input.buffer.percent", "mapred.job.reduce.input.buffer.percent"},
+       fraction(&S::reduce_input_buffer_percent)},
+      {{"mapreduce.output.textoutputformat.separator", "mapred.textoutputformat.separator"}, separator()},
+      {{"mapreduce.fileoutputcommitter.marksuccessfuljobs"}, flag(&S::write_success_marker)},
+      {{"mapreduce.map.memory.mb", "mapred.job.map.memory.mb"}, task_memory(&S::map_memory_mb)},
+      {{"mapreduce.reduce.memory.mb", "mapred.job.reduce.memory.mb"}, task_memory(&S::reduce_memory_mb)},
+      {{"mapred.child.java.opts"}, heap_option(&S::child_heap)},
+      {{"mapreduce.reduce.java.opts", "mapred.reduce.child.java.opts"}, heap_option(&S::reduce_heap)},
+      {{"yarn.app.mapreduce.am.resource.mb"}, whole(&S::master_memory_mb, 1, 1 << 20)},
+      {{"yarn.app.mapreduce.am.job.reduce.rampup.limit"}, fraction(&S::reduce_ramp_up)},
+      {{"yarn.nodemanager.resource.memory-mb"}, whole(&S::node_memory_mb, 1, 1 << 24)},
+      {{"yarn.scheduler.minimum-allocation-mb"}, whole(&S::min_allocation_mb, 1, 1 << 20)},
+      {{"yarn.scheduler.maximum-allocation-mb"}, whole(&S::max_allocation_mb, 1, 1 << 24)},
+      {{"yarn.scheduler.capacity.node-locality-delay"}, whole(&S::node_locality_delay, -1)},
+      {{"mapreduce.tasktracker.map.tasks.maximum", "mapred.tasktracker.map.tasks.maximum"},
+       whole(&S::map_slots, 1, 1000)},
+      {{"mapreduce.tasktracker.reduce.tasks.maximum", "mapred.tasktracker.reduce.tasks.maximum"},
+       whole(&S::reduce_slots, 1, 1000)},
+
+      {{"mapreduce.map.output.compress", "mapred.compress.map.output"}, only("false")},
+      {{"mapreduce.output.fileoutputformat.compress", "mapred.output.compress"}, only("false")},
+      {{"mapreduce.job.ubertask.enable"}, only("false")},
+      {{"mapreduce.map.speculative", "mapred.map.tasks.speculative.execution"}, inert()},
+      {{"mapreduce.reduce.speculative", "mapred.reduce.tasks.speculative.execution"}, inert()},
+      {{"mapreduce.map.maxattempts", "mapred.map.max.attempts"}, inert()},
+      {{"mapreduce.reduce.maxattempts", "mapred.reduce.max.attempts"}, inert()},
+      {{"mapreduce.task.timeout", "mapred.task.timeout"}, inert()},
+      {{"mapreduce.job.name", "mapred.job.name"}, inert()},
+      {{"mapreduce.job.queuename", "mapred.job.queue.name"}, inert()},
+      {{"mapreduce.job.priority", "mapred.job.priority"}, inert()},
+      {{"mapreduce.map.java.opts", "mapred.map.child.java.opts"}, inert()},
+      {{"mapreduce.map.cpu.vcores"}, inert()},
+      {{"mapreduce.reduce.cpu.vcores"}, inert()},
+      {{"mapreduce.reduce.merge.inmem.threshold", "mapred.inmem.merge.threshold"}, inert()},
+      {{"mapreduce.fileoutputcommitter.algorithm.version"}, inert()},
+      {{"mapreduce.framework.name"}, inert()},
+      {{"fs.defaultFS", "fs.default.name"}, inert()},
+      {{"dfs.namenode.fs-limits.min-block-size"}, inert()},
+  };
+  return table;
+}
+
+const Key& find_key(std::string_view name) {
+  for (const Key& key : keys()) {
+    if (std::ranges::find(key.names, name) != key.names.end()) return key;
+  }
+  std::vector<std::string_view> names;
+  for (const Key& key : keys()) names.insert(names.end(), key.names.begin(), key.names.end());
+  fail("mrlab has no setting {}; the nearest is {}", in_quotes(name, 100), nearest_name(name, names));
+}
+
+std::int64_t share_of(std::int64_t bytes, float percent) {
+  return static_cast<std::int64_t>(static_cast<float>(bytes) * percent);
+}
+
+}  // namespace
+
+void Configuration::set(std::string_view key, std::string_view value) {
+  const Key& known = find_key(key);
+  JobSettings trial;
+  if (!known.reader.read(std::string(value), trial)) {
+    fail("{} must be {}, not {}", key, known.reader.expects, in_quotes(value));
+  }
+  values_[std::string(known.names[0])] = value;
+}
+
+void Configuration::set(std::string_view definition) {
+  const std::size_t equals = definition.find('=');
+  if (equals == std::string_view::npos)
+    fail("a setting is written key=value, not {}", in_quotes(definition, 100));
+  set(std::string(absl::StripAsciiWhitespace(std::string(definition.substr(0, equals)))),
+      definition.substr(equals + 1));
+}
+
+void Configuration::override_with(const Configuration& other) {
+  for (const auto& [key, value] : other.values_) values_[key] = value;
+}
+
+JobSettings JobSettings::from(const Configuration& configuration) {
+  JobSettings settings;
+  for (const auto& [key, value] : configuration.values()) find_key(key).reader.read(value, settings);
+  settings.sort_buffer_size -= settings.sort_buffer_size % 16;
+  if (settings.reduces > 0 && settings.largest_segment_in_memory() >= settings.shuffle_merge_threshold()) {
+    fail(
+        "mapreduce.reduce.shuffle.memory.limit.percent ({}) must be below "
+        "mapreduce.reduce.shuffle.merge.percent "
+        "({})",
+        byte_size(settings.largest_segment_in_memory()), byte_size(settings.shuffle_merge_threshold()));
+  }
+  return settings;
+}
+
+std::int64_t JobSettings::spill_threshold() const { return share_of(sort_buffer_size, spill_percent); }
+
+std::int64_t JobSettings::shuffle_memory() const {
+  const std::int64_t default_heap = divide_up(std::int64_t{reduce_memory_mb} * 4, 5) * megabyte;
+  return share_of(reduce_memory_total.value_or(reduce_heap.value_or(child_heap.value_or(default_heap))),
+                  shuffle_buffer_percent);
+}
+
+std::int64_t JobSettings::largest_segment_in_memory() const {
+  return std::min<std::int64_t>(share_of(shuffle_memory(), shuffle_memory_limit_percent), int_max);
+}
+
+std::int64_t JobSettings::shuffle_merge_threshold() const {
+  return share_of(shuffle_memory(), shuffle_merge_percent);
+}
+
+std::int64_t JobSettings::memory_kept_for_reduce() const {
+  return share_of(shuffle_memory(), reduce_input_buffer_percent);
+}
+
+int JobSettings::container_mb(int requested_mb) const {
+  return static_cast<int>(divide_up(requested_mb, min_allocation_mb)) * min_allocation_mb;
+}
+
+std::vector<std::string_view> modelled_keys() {
+  std::vector<std::string_view> names;
+  for (const Key& key : keys()) {
+    if (key.reader.has_effect) names.push_back(key.names[0]);
+  }
+  return names;
+}
+
+}  // namespace mrlab

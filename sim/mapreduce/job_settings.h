@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace mrlab {
+
+// Hadoop's configuration keys and their values as text. Holds only current names and valid values.
+class Configuration {
+ public:
+  // Takes old names too. Fails on a key that mrlab does not know, naming the nearest, and on a wrong value.
+  void set(std::string_view key, std::string_view value);
+  // Takes "key=value".
+  void set(std::string_view definition);
+  void override_with(const Configuration& other);
+
+  const std::map<std::string, std::string>& values() const { return values_; }
+  bool operator==(const Configuration&) const = default;
+
+ private:
+  std::map<std::string, std::string> values_;
+};
+
+// A configuration read into numbers. The defaults are Hadoop 3.4's; where it computes in float, so does this.
+struct JobSettings {
+  // Fails when values that are valid alone contradict each other.
+  static JobSettings from(const Configuration& configuration);
+
+  std::int64_t block_size = std::int64_t{128} << 20;
+  int replication = 3;
+
+  std::int64_t split_min_size = 1;
+  std::int64_t split_max_size = std::numeric_limits<std::int64_t>::max();
+  int map_count_hint = 2;
+  bool input_recursive = false;
+  bool ignore_subfolders = false;
+  int read_buffer_size = 4096;
+
+  std::int64_t sort_buffer_size = std::int64_t{100} << 20;
+  float spill_percent = 0.80F;
+  int sort_factor = 10;
+  int min_spills_for_combine = 3;
+
+  int reduces = 1;
+  float slow_start = 0.05F;
+  int parallel_copies = 5;
+  std::optional<std::int64_t> reduce_memory_total;
+  float shuffle_buffer_percent = 0.70F;
+  float shuffle_memory_limit_percent = 0.25F;
+  float shuffle_merge_percent = 0.66F;
+  float reduce_input_buffer_percent = 0;
+  std::string output_separator = "\t";
+  bool write_success_marker = true;
+
+  int map_memory_mb = 1024;
+  int reduce_memory_mb = 1024;
+  std::optional<std::int64_t> child_heap;
+  std::optional<std::int64_t> reduce_heap;
+  int master_memory_mb = 1536;
+  int node_memory_mb = 8192;
+  int min_allocation_mb = 1024;
+  int max_allocation_mb = 8192;
+  int node_locality_delay = 40;
+  float reduce_ramp_up = 0.5F;
+  int map_slots = 2;
+  int reduce_slots = 2;
+
+  // The sort buffer's fill, in bytes, at which a spill starts.
+  std::int64_t spill_threshold() const;
+  // A reducer's memory for fetched segments, and the three limits within it.
+  std::int64_t shuffle_memory() const;
+  std::int64_t largest_segment_in_memory() const;
+  std::int64_t shuffle_merge_threshold() const;
+  std::int64_t memory_kept_for_reduce() const;
+  // What YARN grants for a request.
+  int container_mb(int requested_mb) const;
+};
+
+// The current name of every key that has an effect.
+std::vector<std::string_view> modelled_keys();
+
+}  // namespace mrlab

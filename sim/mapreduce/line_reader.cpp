@@ -1,0 +1,115 @@
+#include "mapreduce/line_reader.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/text.h"
+
+namespace mrlab {
+namespace {
+
+constexpr std::int64_t batch_bytes = 64 << 10;
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+}  // namespace
+
+LineReader::LineReader(const Content& content, const HdfsFile& file, const Split& split,
+                       int hadoop_buffer_size)
+    : content_(content),
+      file_(file),
+      start_(split.offset),
+      end_(split.offset + split.length),
+      hadoop_buffer_size_(hadoop_buffer_size),
+      buffer_offset_(split.offset) {
+  const Codec codec = codec_of(file.path);
+  if (codec != Codec::none) decompressor_.emplace(content, codec, std::string(base_name(file.path)));
+}
+
+std::span<const InputRecord> LineReader::next_batch() {
+  lines_.clear();
+  while (lines_.empty() && !finished_) {
+    load_more();
+    cut_lines();
+  }
+  return lines_;
+}
+
+// Keeps the unfinished line, and at least doubles it, so that a long line is scanned only a few times.
+void LineReader::load_more() {
+  const auto kept = static_cast<std::int64_t>(buffer_.size() - line_start_);
+  if (kept > limits::record_bytes) {
+    fail("{} has a line longer than {}, which is the limit", in_quotes(base_name(file_.path)),
+         byte_size(limits::record_bytes));
+  }
+  if (line_start_ > 0) std::copy_n(buffer_.data() + line_start_, kept, buffer_.data());
+  buffer_.shrink_to(kept);
+  buffer_offset_ += static_cast<std::int64_t>(line_start_);
+  line_start_ = 0;
+
+  const std::int64_t next = buffer_offset_ + kept;
+  const std::int64_t likely_needed = decompressor_ ? batch_bytes : std::min(batch_bytes, end_ - next + 256);
+  const std::int64_t wanted =
+      std::max({std::min(kept, limits::record_bytes + 2 - kept), likely_needed, std::int64_t{256}});
+  if (decompressor_) {
+    const std::size_t count = decompressor_->read({buffer_.extend(wanted), static_cast<std::size_t>(wanted)});
+    buffer_.shrink_to(kept + count);
+    at_end_of_file_ = std::cmp_less(count, wanted);
+  } else {
+    const auto count = static_cast<std::size_t>(std::min(wanted, file_.size - next));
+    content_.read_at(next, {buffer_.extend(count), count});
+    at_end_of_file_ = file_.size - next <= wanted;
+  }
+}
+
+void LineReader::cut_lines() {
+  const std::string_view text = buffer_.view();
+  std::size_t next_lf = text.find('\n');
+  std::size_t next_cr = text.find('\r');
+  while (!finished_) {
+    if (next_lf < line_start_) next_lf = text.find('\n', line_start_);
+    if (next_cr < line_start_) next_cr = text.find('\r', line_start_);
+    if (next_lf < next_cr) {
+      take_line(next_lf, next_lf + 1);
+    } else if (next_cr != std::string_view::npos && (next_cr + 1 < text.size() || at_end_of_file_)) {
+      const bool is_crlf = next_lf == next_cr + 1;
+      take_line(next_cr, next_cr + (is_crlf ? 2 : 1));
+      if (!is_crlf) ++examined_;
+    } else if (at_end_of_file_) {
+      if (line_start_ < text.size()) take_line(text.size(), text.size());
+      finished_ = true;
+    } else {
+      return;
+    }
+  }
+}
+
+void LineReader::take_line(std::size_t text_end, std::size_t next_start) {
+  const std::int64_t offset = buffer_offset_ + static_cast<std::int64_t>(line_start_);
+  const auto length = static_cast<std::int64_t>(next_start - line_start_);
+  std::string_view text(buffer_.data() + line_start_, text_end - line_start_);
+  line_start_ = next_start;
+  examined_ = offset + length;
+  // A line that starts exactly at the split's end is still this split's, since the next one skips it.
+  finished_ = !decompressor_ && examined_ > end_;
+
+  if (offset == start_ && start_ > 0) return;
+  if (offset == 0 && text.starts_with(byte_order_mark)) {
+    if (length == std::ssize(byte_order_mark)) return;
+    text.remove_prefix(byte_order_mark.size());
+  }
+  lines_.push_back(
+      {text, offset, length, decompressor_ ? decompressor_->compressed_bytes_used() : examined_ - start_});
+}
+
+// Hadoop's reads stop at the split's end. Past it they take a whole buffer, or the rest of a block.
+std::int64_t LineReader::bytes_read() const {
+  std::int64_t position = end_;
+  while (!decompressor_ && position < std::min(examined_, file_.size)) {
+    const std::int64_t left_in_block = file_.block_size - position % file_.block_size;
+    position += std::min({std::int64_t{hadoop_buffer_size_}, left_in_block, file_.size - position});
+  }
+  return position - start_;
+}
+
+}  // namespace mrlab

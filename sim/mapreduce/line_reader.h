@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/byte_buffer.h"
+#include "base/content.h"
+#include "mapreduce/codec.h"
+#include "mapreduce/job_code.h"
+#include "mapreduce/work.h"
+
+namespace mrlab {
+
+// The lines that belong to a split, as Hadoop's LineRecordReader finds them.
+class LineReader {
+ public:
+  // `content` and `file` must outlive this.
+  LineReader(const Content& content, const HdfsFile& file, const Split& split, int hadoop_buffer_size);
+
+  // Some more lines, valid until the next call. Empty at the end.
+  std::span<const InputRecord> next_batch();
+  // After the end: the bytes that Hadoop would have read from the file system, buffer by buffer.
+  std::int64_t bytes_read() const;
+
+ private:
+  void load_more();
+  void cut_lines();
+  void take_line(std::size_t text_end, std::size_t next_start);
+
+  const Content& content_;
+  const HdfsFile& file_;
+  std::int64_t start_;
+  std::int64_t end_;
+  int hadoop_buffer_size_;
+  std::optional<Decompressor> decompressor_;
+
+  ByteBuffer buffer_;
+  std::int64_t buffer_offset_;  // in the file
+  std::size_t line_start_ = 0;  // in the buffer
+  std::int64_t examined_ = 0;   // the offset up to which the last line's end had to be looked for
+  bool at_end_of_file_ = false;
+  bool finished_ = false;
+  std::vector<InputRecord> lines_;
+};
+
+}  // namespace mrlab

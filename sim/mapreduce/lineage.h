@@ -1,0 +1,117 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "mapreduce/job_code.h"
+#include "mapreduce/record_stream.h"
+#include "mapreduce/work.h"
+
+// Which calls and pairs a run keeps. Tasks keep everything until the job proves too large. What survives then
+// (a sample per task, and the followed keys) was marked by rules that do not depend on when that happened, so
+// the result is the same at any thread count.
+namespace mrlab {
+
+// What all the tasks of a job share. Safe to use from several threads.
+class LineageBudget {
+ public:
+  // A job with more input records or map output records than this is sampled.
+  static constexpr std::int64_t record_limit = 100'000;
+
+  LineageBudget(int tasks, std::int64_t input_bytes, std::vector<std::string> followed_keys);
+
+  bool keeps_everything() const { return !exceeded_.load(std::memory_order_relaxed); }
+  const std::vector<std::string>& followed_keys() const { return followed_keys_; }
+  // One task's part of `total`, within bounds.
+  int share(int total, int least, int most) const;
+
+ private:
+  friend class TaskLineage;
+  void spend(std::atomic<std::int64_t>& account, std::int64_t amount);
+
+  int tasks_;
+  std::vector<std::string> followed_keys_;
+  std::atomic<bool> exceeded_;
+  std::atomic<std::int64_t> inputs_left_ = record_limit;
+  std::atomic<std::int64_t> map_outputs_left_ = record_limit;
+  std::atomic<std::int64_t> other_outputs_left_ = 4 * record_limit;
+  std::atomic<std::int64_t> text_left_ = std::int64_t{64} << 20;
+  std::atomic<Tag> last_tag_ = 0;
+};
+
+// One task's calls and pairs. Ids count from zero within the task until gather().
+class TaskLineage {
+ public:
+  TaskLineage(LineageBudget& budget, JobCode::Types map_output_types);
+
+  // False once nothing more that map() does could be kept.
+  bool watches_map() const { return sample_calls_left_ >= 0 || watches_everything(); }
+  // `record` must stay valid until its last pair.
+  void map_call(OperationId operation, std::int64_t position, const InputRecord& record);
+  // `partitions` is zero in a map-only job. Returns the tag for the pair to carry.
+  Tag map_pair(OperationId operation, std::int64_t position, Bytes key, Bytes value, int partitions);
+  // False once the tags given out so far can have no use.
+  bool watches_everything() const { return budget_.keeps_everything() || !followed_.empty(); }
+  void note_sorted(Tag tag, std::int64_t position);
+
+  // Has the first calls of reduce() kept, and those for `keys`.
+  void sample_reduce(std::vector<std::string> keys);
+  bool watches_groups() const { return samples_groups_ || watches_everything(); }
+  // Returns whether the call is kept. Only if so, tell of its values and pairs.
+  bool group_call(OperationId operation, std::int64_t position, Bytes key);
+  void group_value(const Record& record);
+  void group_ended(std::int64_t counted_values) { calls_.back().call.counted_values = counted_values; }
+  Tag group_pair(Bytes key, Bytes value, JobCode::Types types, std::optional<int> partition);
+
+  // Joins the tasks' lineage into `work`, whose tasks they match in order.
+  static void gather(std::span<TaskLineage* const> tasks, bool everything, JobWork& work);
+
+ private:
+  struct KeptCall {
+    Call call;
+    bool in_sample;
+  };
+  struct KeptPair {
+    Pair pair;
+    Tag tag;
+    bool in_sample;
+    bool followed;
+  };
+  struct Use {
+    Tag tag;
+    CallId call;
+    std::int64_t position;
+  };
+
+  std::string keep_text(std::string_view text);
+  FollowedKey* find_followed(Bytes key);
+  void keep_pending_map_call(bool in_sample);
+  Tag keep_pair(Pair pair, Bytes key, Bytes value, JobCode::Types types, bool in_sample, bool followed);
+
+  LineageBudget& budget_;
+  JobCode::Types types_;
+  std::vector<FollowedKey> followed_;
+  int sample_calls_left_;
+  int sample_pairs_left_;
+  int followed_pairs_left_;
+  int group_pairs_left_ = 0;
+  bool samples_groups_ = false;
+  std::vector<std::string> sample_keys_;
+  ByteBuffer key_text_;
+
+  // The current map() call, which is copied only once it is known to be wanted.
+  Call pending_call_;
+  std::string_view pending_line_;
+  bool is_pending_ = false;
+  CallId map_call_ = 0;  // once copied; a spill may put the combiner's calls after it
+
+  std::vector<KeptCall> calls_;
+  std::vector<KeptPair> pairs_;
+  std::vector<Use> uses_;
+  std::vector<std::pair<Tag, std::int64_t>> sorted_positions_;
+};
+
+}  // namespace mrlab

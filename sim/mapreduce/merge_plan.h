@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "mapreduce/sorted_run.h"
+#include "mapreduce/task_log.h"
+#include "mapreduce/writable.h"
+
+namespace mrlab {
+
+// A file or a memory segment, as Hadoop's merges see it. A merge without a combiner has a known size, so its
+// result is never written: it keeps its inputs, and merges them when it is read.
+struct MergeSource {
+  std::int64_t records = 0;
+  std::int64_t bytes = ifile_trailer_size;
+  bool on_disk = true;
+  std::optional<OperationId>* merged_by = nullptr;  // where to note the operation that reads it
+  SortedRun run;
+  std::vector<MergeSource> inputs;
+
+  static MergeSource of(SortedRun run, std::optional<OperationId>* merged_by, bool on_disk = true);
+  // This must outlive the stream.
+  std::unique_ptr<RecordStream> open(const WritableType& key_type) const;
+};
+
+// Shortest first; equal ones keep their order.
+void sort_by_length(std::vector<MergeSource>& sources);
+
+// Plans one task's merges, and logs each as an operation.
+class MergePlanner {
+ public:
+  // Hadoop counts a map's spilled records as it writes them, and a reducer's as it reads them.
+  MergePlanner(TaskLog& log, TaskKind side, int factor) : log_(log), side_(side), factor_(factor) {}
+
+  // Notes that `operation`, the last in the log, reads `inputs`.
+  MergeSource read_into(Operation& operation, std::vector<MergeSource> inputs);
+  // Notes that `operation` writes `result` to disk.
+  void write_from(Operation& operation, MergeSource& result) const;
+  MergeSource merge_to_disk(OperationKind kind, std::vector<MergeSource> inputs,
+                            std::optional<int> partition = {});
+
+  // Hadoop's multi-pass merge, up to its last pass, whose inputs are returned. The first `in_memory` sources
+  // join the first pass on top of the merge factor.
+  std::vector<MergeSource> merge_until_last_pass(std::vector<MergeSource> sources, int in_memory,
+                                                 std::optional<int> partition = {});
+
+ private:
+  TaskLog& log_;
+  TaskKind side_;
+  int factor_;
+};
+
+}  // namespace mrlab

@@ -1,0 +1,153 @@
+#include "recording/counting.h"
+
+#include "base/numbers.h"
+
+namespace mrlab {
+namespace {
+
+using enum Counter;
+
+std::int64_t milliseconds(SimTime time) {
+  return std::chrono::round<std::chrono::milliseconds>(time).count();
+}
+
+void count_output(const Operation& operation, Counts& counts) {
+  counts[bytes_written] += operation.bytes_out;
+  counts[hdfs_bytes_written] += operation.bytes_out;
+}
+
+// Hadoop prints a counter once something has touched it, even at zero.
+bool is_printed(Counter counter, std::int64_t value, const RunInfo& info) {
+  const bool is_yarn = info.scheduler == Scheduler::yarn;
+  const bool shuffles = info.reduces > 0;
+  switch (counter) {
+    case other_local_maps:
+    case millis_maps:
+    case millis_reduces:
+    case vcores_millis_maps:
+    case vcores_millis_reduces:
+    case mb_millis_maps:
+    case mb_millis_reduces:
+      return is_yarn && value > 0;
+    case launched_maps:
+    case launched_reduces:
+    case data_local_maps:
+    case rack_local_maps:
+      return value > 0;
+    case map_input_bytes:
+      return !is_yarn && info.api == Api::mapred && info.maps > 0;
+    case map_input_records:
+    case map_output_records:
+    case split_raw_bytes:
+    case bytes_read:
+      return info.maps > 0;
+    case map_output_bytes:
+    case materialized_bytes:
+      return shuffles && info.maps > 0;
+    case combine_input_records:
+    case combine_output_records:
+    case reduce_input_groups:
+    case reduce_shuffle_bytes:
+    case reduce_input_records:
+    case reduce_output_records:
+      return shuffles;
+    case shuffled_maps:
+      return is_yarn && shuffles;
+    case failed_shuffles:
+    case merged_map_outputs:
+      return is_yarn;
+    default:
+      return info_of(counter).group != CounterGroup::shuffle_errors || (is_yarn && shuffles);
+  }
+}
+
+}  // namespace
+
+void count_launch(const Recording& run, const Attempt& attempt, Counts& counts) {
+  if (attempt.kind == TaskKind::reduce) ++counts[launched_reduces];
+  if (attempt.kind != TaskKind::map) return;
+  ++counts[launched_maps];
+  ++counts[std::array{data_local_maps, rack_local_maps,
+                      other_local_maps}[static_cast<int>(*attempt.locality)]];
+  const std::int64_t split_size = run.work.splits[*attempt.task].serialized_size;
+  counts[split_raw_bytes] += split_size;
+  counts[hdfs_bytes_read] += split_size;
+}
+
+void count_operation(const Recording& run, const Operation& operation, Counts& counts) {
+  counts[file_bytes_read] += operation.disk_read;
+  counts[file_bytes_written] += operation.disk_written;
+  counts[spilled_records] += operation.spilled_records;
+  if (operation.kind == OperationKind::map) {
+    counts[map_input_records] += operation.records_in;
+    counts[map_input_bytes] += operation.line_bytes;
+    counts[map_output_records] += operation.records_out;
+    counts[bytes_read] += operation.bytes_in;
+    counts[hdfs_bytes_read] += operation.bytes_in;
+    if (run.work.reduces > 0) {
+      counts[map_output_bytes] += operation.bytes_out;
+    } else {
+      count_output(operation, counts);
+    }
+  } else if (operation.kind == OperationKind::reduce) {
+    counts[reduce_input_groups] += operation.calls;
+    counts[reduce_input_records] += operation.counted_values;
+    counts[reduce_output_records] += operation.records_out;
+    counts[merged_map_outputs] += run.work.maps;
+    count_output(operation, counts);
+  } else if (operation.ran_combiner()) {
+    counts[combine_input_records] += operation.counted_values;
+    counts[combine_output_records] += operation.records_out;
+  }
+}
+
+void count_processor_time(const Recording& run, const Span& span, Counts& counts) {
+  if (run.timeline.attempts[span.attempt].task) counts[cpu_milliseconds] += milliseconds(span.processor_time);
+}
+
+void count_fetch(const Recording& run, const Transfer& fetch, Counts& counts) {
+  const int partition = *run.timeline.attempts[run.timeline.spans[fetch.span].attempt].task - run.work.maps;
+  counts[reduce_shuffle_bytes] += fetch.bytes;
+  counts[shuffled_maps] += count_of(fetch.maps);
+  for (const TaskId map : fetch.maps) {
+    const Segment& segment = run.work.segment(map, partition);
+    if (segment.to_disk) counts[file_bytes_written] += segment.bytes;
+  }
+}
+
+void count_finish(const Recording& run, const Attempt& attempt, Counts& counts) {
+  if (attempt.kind == TaskKind::master) return;
+  // Hadoop 1's setup and cleanup tasks run in map slots.
+  const bool is_reduce = attempt.kind == TaskKind::reduce;
+  const std::int64_t time = milliseconds(attempt.end - attempt.start);
+  const int slots =
+      run.info.scheduler == Scheduler::yarn ? attempt.memory_mb / run.info.min_allocation_mb : 1;
+  counts[is_reduce ? slots_millis_reduces : slots_millis_maps] += time * slots;
+  counts[is_reduce ? millis_reduces : millis_maps] += time;
+  counts[is_reduce ? vcores_millis_reduces : vcores_millis_maps] += time;
+  counts[is_reduce ? mb_millis_reduces : mb_millis_maps] += time * attempt.memory_mb;
+  for (int partition = 0; attempt.kind == TaskKind::map && partition < run.work.reduces; ++partition) {
+    counts[materialized_bytes] += run.work.segment(*attempt.task, partition).bytes;
+  }
+}
+
+std::vector<CounterValue> job_counters(const Recording& run) {
+  Counts counts;
+  for (const Attempt& attempt : run.timeline.attempts) {
+    count_launch(run, attempt, counts);
+    count_finish(run, attempt, counts);
+  }
+  for (const Operation& operation : run.work.operations) count_operation(run, operation, counts);
+  for (const Span& span : run.timeline.spans) count_processor_time(run, span, counts);
+  for (const Transfer& transfer : run.timeline.transfers) {
+    if (transfer.kind == TransferKind::fetch) count_fetch(run, transfer, counts);
+  }
+  std::vector<CounterValue> printed;
+  for (std::size_t index = 0; index < counter_table.size(); ++index) {
+    const auto counter = static_cast<Counter>(index);
+    if (is_printed(counter, counts[counter], run.info)) printed.push_back({counter, counts[counter]});
+  }
+  return printed;
+}
+
+}  // namespace mrlab

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "cluster/spec.h"
+#include "hdfs/layout.h"
+#include "mapreduce/work.h"
+#include "recording/counters.h"
+#include "scheduler/timeline.h"
+
+// All that is known of a run afterwards. docs/recording.md explains every field.
+namespace mrlab {
+
+enum class Status : std::uint8_t { succeeded, failed, unfinished };
+constexpr auto enum_names(Status /*tag*/) { return name_list("succeeded", "failed", "unfinished"); }
+
+struct RunInfo {
+  std::string name;
+  std::int64_t created_ms = 0;  // since 1970; the only value that differs between repeats
+  Status status{};
+  SimTime duration{};
+  std::string title;
+  std::string description;
+  std::int64_t seed = 0;
+  std::string recipe;
+
+  std::string job;
+  std::string source;
+  Api api{};
+  bool has_combiner = false;   // whether the job has one, and
+  bool uses_combiner = false;  // whether it was switched on
+  int maps = 0;
+  int reduces = 0;
+  bool has_every_record = true;
+  std::int64_t sort_buffer_size = 0;
+  std::int64_t spill_threshold = 0;
+  int sort_factor = 0;
+  std::int64_t shuffle_merge_threshold = 0;
+
+  std::string cluster;
+  Scheduler scheduler{};
+  int nodes = 1;
+  int racks = 1;
+  int node_memory_mb = 0;
+  int min_allocation_mb = 1;
+  int map_slots = 0;
+  int reduce_slots = 0;
+
+  Topology topology() const { return {nodes, racks}; }
+  bool operator==(const RunInfo&) const = default;
+};
+
+struct CounterValue {
+  Counter counter{};
+  std::int64_t value = 0;
+  bool operator==(const CounterValue&) const = default;
+};
+
+enum class FileRole : std::uint8_t { input, output };
+constexpr auto enum_names(FileRole /*tag*/) { return name_list("input", "output"); }
+
+// What the job had to do with the HDFS file of the same id.
+struct FileUse {
+  FileRole role{};
+  std::string name;          // within the job's input or output folder
+  std::string content_hash;  // its name in the content store; empty until the run is saved
+  bool operator==(const FileUse&) const = default;
+};
+
+// What a list of runs needs.
+struct RunSummary {
+  RunInfo info;
+  std::vector<CounterValue> counters;  // those that Hadoop would print, in Hadoop 3's order
+  bool operator==(const RunSummary&) const = default;
+};
+
+struct Recording : RunSummary {
+  Layout layout;
+  std::vector<FileUse> file_uses;
+  JobWork work;
+  Timeline timeline;
+  bool operator==(const Recording&) const = default;
+};
+
+// "map 3", "reduce 0"
+inline std::string task_name(const Recording& run, TaskId id) {
+  const Task& task = run.work.tasks[id];
+  return std::string(name_of(task.kind)) + " " + std::to_string(task.number);
+}
+
+// Its task's name, or what else it is for.
+inline std::string attempt_name(const Recording& run, const Attempt& attempt) {
+  if (attempt.task) return task_name(run, *attempt.task);
+  return attempt.kind == TaskKind::master ? "application master"
+                                          : "job " + std::string(name_of(attempt.kind));
+}
+
+}  // namespace mrlab

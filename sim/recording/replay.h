@@ -1,0 +1,80 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "recording/run_index.h"
+#include "recording/steps.h"
+
+namespace mrlab {
+
+using StepId = int;
+
+// A moment of a run: the last step that has happened, and a time from that step's up to the next one's.
+struct Playhead {
+  StepId step = 0;
+  SimTime time{};
+  bool operator==(const Playhead&) const = default;
+};
+
+// Answers what a run was like at any moment. It never changes, so there is no difference between getting
+// somewhere forwards and backwards.
+class Replay {
+ public:
+  explicit Replay(Recording recording);
+
+  const Recording& run() const { return run_; }
+  const JobWork& work() const { return run_.work; }
+  const Timeline& timeline() const { return run_.timeline; }
+  const RunIndex& index() const { return index_; }
+
+  std::span<const Step> steps() const { return steps_; }
+  StepId last_step() const { return count_of(steps_) - 1; }
+  std::span<const StepId> steps_of_grain(Grain grain) const {
+    return steps_of_grain_[static_cast<int>(grain)];
+  }
+  std::span<const StepId> steps_of_attempt(AttemptId attempt) const { return steps_of_attempt_[attempt]; }
+  // The step of this kind about this subject, which must exist. Any pair has one: that of the call that made
+  // it.
+  StepId step_of(StepKind kind, int subject) const { return step_of_[static_cast<int>(kind)][subject]; }
+  StepId step_of_fetch(TaskId map, int partition) const;
+
+  // Both clamp to the run.
+  Playhead at_step(StepId step) const;
+  Playhead at_time(SimTime time) const;
+
+  // In a sampled run, an operation under way counts in proportion to the time that it has had.
+  Counts counts(Playhead playhead) const;
+  Counts counts_of_attempt(AttemptId attempt, Playhead playhead) const;
+  // Adds what one step adds.
+  void count_step(StepId step, Counts& counts) const;
+
+  Progress progress(SimTime time) const;
+  int load_percent(DeviceId device, SimTime time) const;
+  // A span still counts at the instant that it ends, so that a step is seen inside its span.
+  std::optional<SpanId> span_in_lane(int lane, SimTime time) const;
+  std::vector<SpanId> running_spans(SimTime time) const;
+
+  const Attempt& attempt_of(TaskId task) const { return timeline().attempts[index_.attempt_of_task[task]]; }
+  const Operation& operation_of(const Call& call) const { return work().operations[call.operation]; }
+  const Span& span_of(OperationId operation) const {
+    return timeline().spans[index_.span_of_operation[operation]];
+  }
+
+ private:
+  void count_call(CallId id, Counts& counts) const;
+  void count_pair(const Pair& pair, Counts& counts) const;
+  void count_unfinished(const Span& span, Playhead playhead, Counts& counts) const;
+  Counts unstepped_counts(OperationId id) const;
+
+  Recording run_;
+  RunIndex index_;
+  std::vector<Step> steps_;
+  std::array<std::vector<StepId>, names_of<Grain>.size()> steps_of_grain_;
+  std::array<std::vector<StepId>, static_cast<int>(StepKind::job_ended) + 1> step_of_;
+  Buckets steps_of_attempt_;
+  std::vector<Counts> checkpoints_;
+};
+
+}  // namespace mrlab

@@ -1,0 +1,168 @@
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "base/error.h"
+#include "base/platform.h"
+#include "base/text.h"
+#include "examples/catalog.h"
+#include "scenario/cluster_fields.h"
+#include "scenario/scenario.h"
+#include "scenario/toml_table.h"
+
+namespace mrlab {
+namespace {
+
+constexpr int deepest_cluster_base = 8;
+constexpr std::string_view default_cluster = "hadoop3";
+
+Path bundled_folder() {
+  return platform::executable_path().parent_path().parent_path() / "share/mrlab/scenarios";
+}
+
+std::vector<std::string> toml_names_in(const Path& folder) {
+  std::error_code error;
+  std::vector<std::string> names;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
+    if (entry.path().extension() == ".toml") names.push_back(entry.path().stem());
+  }
+  if (names.empty()) fail("mrlab is not fully installed: {} has no scenario files", folder.string());
+  std::ranges::sort(names);
+  return names;
+}
+
+// A bare word names a bundled file; anything else is a path from `start`.
+Path locate(std::string_view what, std::string_view name, const Path& bundled, const Path& start) {
+  if (name.find_first_of("./") != std::string_view::npos) return start / name;
+  const std::vector<std::string> names = toml_names_in(bundled);
+  if (std::ranges::find(names, name) != names.end()) return bundled / (std::string(name) + ".toml");
+  if (std::filesystem::is_regular_file(start / name)) return start / name;
+  fail("there is no {} {}; the nearest is {} (bundled: {})", what, in_quotes(name),
+       nearest_name(name, std::vector<std::string_view>(names.begin(), names.end())), fmt::join(names, ", "));
+}
+
+std::string read_toml_text(const Path& file) {
+  if (File::open(file).version().size > limits::scenario_bytes) {
+    fail("{} is over {}, too large for a scenario; name large input with path or --input", file.string(),
+         byte_size(limits::scenario_bytes));
+  }
+  return read_file(file);
+}
+
+// Unquoted dotted keys arrive as nested tables.
+void read_settings(const toml::table& table, const std::string& prefix, Configuration& configuration) {
+  for (const auto& [key, node] : table) {
+    const std::string name = prefix + std::string(key.str());
+    if (const toml::table* nested = node.as_table()) {
+      read_settings(*nested, name + ".", configuration);
+      continue;
+    }
+    TomlTable::blame(node, [&, &value = node] {
+      value.visit([&]<class Node>(const Node& typed) {
+        if constexpr (toml::is_string<Node> || toml::is_number<Node> || toml::is_boolean<Node>) {
+          configuration.set(name, fmt::format("{}", typed.get()));
+        } else {
+          fail("{} must be one number, text or flag", name);
+        }
+      });
+    });
+  }
+}
+
+Path locate_cluster(std::string_view name, const Path& start) {
+  return locate("cluster", name, bundled_folder() / "clusters", start);
+}
+
+// Reads the [cluster] and [settings] of a scenario or a cluster file, on top of those of its base.
+void read_cluster(const TomlTable& root, const Path& file, std::optional<Path> base, int depth,
+                  Scenario& scenario) {
+  std::vector<std::string_view> keys = {"base", "name", "scheduler"};
+  for (const auto& field : cluster_counts) keys.push_back(field.key);
+  for (const auto& field : cluster_measures) keys.push_back(field.key);
+  const toml::table no_table;
+  const TomlTable table(root.table("cluster") != nullptr ? *root.table("cluster") : no_table, keys);
+
+  if (const std::optional<std::string> named = table.text("base"); named && !base) {
+    TomlTable::blame(*table.find("base"), [&] {
+      if (depth == deepest_cluster_base) fail("the clusters build on each other in a circle");
+      base = locate_cluster(*named, file.parent_path());
+      File::open(*base);
+    });
+  }
+  if (const Path fallback = locate_cluster(default_cluster, {}); !base && file != fallback) base = fallback;
+  if (base) {
+    const toml::table document = TomlTable::parse(read_toml_text(*base), *base);
+    read_cluster(TomlTable(document, {"cluster", "settings"}), *base, std::nullopt, depth + 1, scenario);
+    scenario.cluster.name = base->stem();
+  }
+
+  ClusterSpec& cluster = scenario.cluster;
+  cluster.name = table.text("name").value_or(cluster.name);
+  cluster.scheduler = table.choice<Scheduler>("scheduler").value_or(cluster.scheduler);
+  for (const auto& [key, member, lowest, highest] : cluster_counts) {
+    cluster.*member = static_cast<int>(table.whole(key, lowest, highest).value_or(cluster.*member));
+  }
+  for (const auto& [key, member, lowest, highest] : cluster_measures) {
+    cluster.*member = table.number(key, lowest, highest).value_or(cluster.*member);
+  }
+  if (const toml::table* settings = root.table("settings"))
+    read_settings(*settings, "", scenario.configuration);
+}
+
+void read_job(const TomlTable& table, Scenario& scenario) {
+  if (const std::optional<std::string> name = table.text("name")) {
+    TomlTable::blame(*table.find("name"), [&] { built_in_job(*name); });
+    scenario.job = *name;
+  }
+  scenario.api = table.choice<Api>("api").value_or(scenario.api);
+  scenario.use_combiner = table.flag("combiner").value_or(scenario.use_combiner);
+}
+
+Input read_input(const toml::table& source, const Path& file, std::size_t index) {
+  const TomlTable table(source, {"name", "text", "path"});
+  const std::optional<std::string> text = table.text("text");
+  const std::optional<std::string> path = table.text("path");
+  if (text.has_value() == path.has_value())
+    fail("{}an input needs either text or path", TomlTable::where(source));
+  Input input = text ? Input::text(fmt::format("file{:02}.txt", index + 1), *text)
+                     : Input::local(file.parent_path() / *path);
+  input.name = table.text("name").value_or(input.name);
+  input.origin = TomlTable::where(path ? *table.find("path") : source);
+  return input;
+}
+
+}  // namespace
+
+Scenario load_scenario(std::string_view name_or_path, std::optional<std::string> base_cluster) {
+  const Path file = locate("scenario", name_or_path, bundled_folder(), {});
+  return parse_scenario(read_toml_text(file), file, std::move(base_cluster));
+}
+
+Scenario parse_scenario(std::string_view toml, const Path& file, std::optional<std::string> base_cluster) {
+  const toml::table document = TomlTable::parse(toml, file);
+  const TomlTable root(document,
+                       {"title", "description", "seed", "follow", "cluster", "job", "input", "settings"});
+  Scenario scenario;
+  scenario.name = file.stem();
+  scenario.title = root.text("title").value_or(scenario.name);
+  scenario.description = root.text("description").value_or("");
+  scenario.seed = root.whole("seed", 0, std::numeric_limits<std::int64_t>::max()).value_or(scenario.seed);
+  scenario.followed_keys = root.texts("follow");
+  read_cluster(root, file, base_cluster ? std::optional(locate_cluster(*base_cluster, {})) : std::nullopt, 0,
+               scenario);
+  if (const toml::table* job = root.table("job"))
+    read_job(TomlTable(*job, {"name", "api", "combiner"}), scenario);
+  for (const toml::table* input : root.tables("input")) {
+    scenario.inputs.push_back(read_input(*input, file, scenario.inputs.size()));
+  }
+  return scenario;
+}
+
+std::vector<std::string> bundled_scenarios() {
+  std::vector<std::string> names = toml_names_in(bundled_folder());
+  std::ranges::stable_partition(names, [](const std::string& name) { return name == "wordcount"; });
+  return names;
+}
+
+}  // namespace mrlab

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/content.h"
+#include "cluster/spec.h"
+#include "mapreduce/job_settings.h"
+#include "mapreduce/work.h"
+
+namespace mrlab {
+
+// Either a file or folder on this machine, or bytes.
+struct Input {
+  std::string name;  // within the job's input folder; for a local path, empty keeps its own name
+  ContentPtr content;
+  Path local_path;
+  std::string origin;  // "file:line: " when a scenario file gave it
+
+  static Input local(Path path) { return {{}, nullptr, std::move(path), {}}; }
+  static Input text(std::string name, std::string bytes) {
+    return {std::move(name), content_of_bytes(std::move(bytes)), {}, {}};
+  }
+};
+
+// Everything that decides a run.
+struct Scenario {
+  std::string name;
+  std::string title;
+  std::string description;
+  std::int64_t seed = 1;
+  ClusterSpec cluster;
+  Configuration configuration;  // the cluster's own settings, then the scenario's
+  std::string job = "wordcount";
+  Api api = Api::mapreduce;
+  bool use_combiner = true;
+  std::vector<std::string> followed_keys;
+  std::vector<Input> inputs;
+};
+
+// Takes a bundled name or a path. `base_cluster` replaces the cluster that the scenario builds on.
+// A mistake in a file is reported with its line.
+Scenario load_scenario(std::string_view name_or_path, std::optional<std::string> base_cluster = {});
+// `file` is for messages and relative paths.
+Scenario parse_scenario(std::string_view toml, const Path& file,
+                        std::optional<std::string> base_cluster = {});
+
+// In the order to show them.
+std::vector<std::string> bundled_scenarios();
+
+// The scenario without its inputs, with the whole cluster spelt out.
+std::string recipe_of(const Scenario& scenario);
+// Writes a file that load_scenario() reads back. Input that is not short text goes into a folder beside it.
+// Every input must have content.
+void save_scenario(const Scenario& scenario, const Path& file);
+
+}  // namespace mrlab

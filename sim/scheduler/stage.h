@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "scheduler/world.h"
+
+namespace mrlab {
+
+// What one span of an attempt takes. Its parts run side by side, and it ends with the last. Bytes are
+// streamed: they move no faster than the processor could deal with them alone.
+struct Stage {
+  Phase phase{};
+  std::optional<OperationId> operation;
+  double wait_seconds = 0;
+  double processor_seconds = 0;
+  std::int64_t local_disk_bytes = 0;
+  std::vector<Transfer> reads;   // one after another
+  std::vector<Transfer> writes;  // likewise
+
+  static Stage computing(Phase phase, double seconds);
+  static Stage waiting(Phase phase, double seconds);
+  // The processor and local disk work of an operation.
+  static Stage of_operation(const World& world, OperationId id);
+};
+
+void play_stage(World& world, AttemptId attempt, Stage stage, Action done);
+
+}  // namespace mrlab

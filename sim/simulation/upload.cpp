@@ -1,0 +1,112 @@
+#include "simulation/upload.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "mapreduce/splits.h"
+
+namespace mrlab {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int deepest_folder = 32;
+
+fs::file_type type_of(const Path& path) {
+  std::error_code error;
+  const fs::file_type type = fs::status(path, error).type();
+  if (type == fs::file_type::not_found) fail("Input path does not exist: {}", path.string());
+  if (error) fail("cannot read {}: {}", path.string(), error.message());
+  if (type != fs::file_type::regular && type != fs::file_type::directory) {
+    fail("{} is neither a file nor a folder; save its data to a file first", path.string());
+  }
+  return type;
+}
+
+class Uploader {
+ public:
+  Uploader(const JobSettings& settings, Hdfs& hdfs) : settings_(settings), hdfs_(hdfs) { add_input_folder(); }
+
+  void upload(const Input& input) {
+    if (input.content) {
+      put(input.name, input.content);
+    } else if (type_of(input.local_path) == fs::file_type::directory) {
+      put_folder(input.local_path, input.name.empty() ? "" : input.name + "/", 0);
+    } else {
+      const std::string name = input.name.empty() ? input.local_path.filename().string() : input.name;
+      if (is_hidden_name(name)) {
+        fail("Hadoop passes over files whose name starts with _ or a dot; rename {}",
+             input.local_path.string());
+      }
+      put(name, content_of_file(input.local_path));
+    }
+  }
+
+  const std::vector<std::string>& folders() const { return folders_; }
+
+ private:
+  void add_input_folder() {
+    folders_.push_back(fmt::format("{}/input{}", hdfs_home,
+                                   folders_.empty() ? "" : fmt::format("-{}", folders_.size() + 1)));
+    hdfs_.make_folder(folders_.back());
+  }
+
+  void put(const std::string& name, ContentPtr content) {
+    const std::string framed = "/" + name + "/";
+    if (std::ranges::any_of(std::array{"//", "/./", "/../"},
+                            [&](const char* part) { return framed.find(part) != std::string::npos; })) {
+      fail("{} cannot be the name of an HDFS file", in_quotes(name));
+    }
+    if (hdfs_.layout().files.size() == limits::maps) {
+      fail("the input has over {} files, which is the limit", with_commas(limits::maps));
+    }
+    std::size_t index = 0;
+    while (index < folders_.size() && hdfs_.exists(folders_[index] + "/" + name)) ++index;
+    if (index == folders_.size()) add_input_folder();
+    hdfs_.create(folders_[index] + "/" + name, std::move(content), settings_.block_size,
+                 settings_.replication);
+  }
+
+  void put_folder(const Path& folder, const std::string& prefix, int depth) {
+    if (depth > deepest_folder)
+      fail("the input has folders over {} deep at {}", deepest_folder, folder.string());
+    std::error_code error;
+    std::vector<std::string> names;
+    for (const auto& entry : fs::directory_iterator(folder, error)) names.push_back(entry.path().filename());
+    if (error) fail("cannot read {}: {}", folder.string(), error.message());
+    std::erase_if(names, is_hidden_name);
+    std::ranges::sort(names);
+    for (const std::string& name : names) {
+      if (type_of(folder / name) == fs::file_type::regular) {
+        put(prefix + name, content_of_file(folder / name));
+      } else if (settings_.input_recursive) {
+        put_folder(folder / name, prefix + name + "/", depth + 1);
+      } else {
+        hdfs_.make_folder(fmt::format("{}/{}{}", folders_.front(), prefix, name));
+      }
+    }
+  }
+
+  const JobSettings& settings_;
+  Hdfs& hdfs_;
+  std::vector<std::string> folders_;
+};
+
+}  // namespace
+
+std::vector<std::string> upload_inputs(std::span<const Input> inputs, const JobSettings& settings,
+                                       Hdfs& hdfs) {
+  Uploader uploader(settings, hdfs);
+  for (const Input& input : inputs) {
+    try {
+      uploader.upload(input);
+    } catch (const Error& error) {
+      fail("{}{}", input.origin, error.what());
+    }
+  }
+  return uploader.folders();
+}
+
+}  // namespace mrlab
