@@ -1,0 +1,36 @@
+find_package(GTest REQUIRED)
+find_package(Java 17 REQUIRED COMPONENTS Development)
+include(GoogleTest)
+include(UseJava)
+
+set(MRLAB_HADOOP_JARS ${PROJECT_BINARY_DIR}/hadoop CACHE PATH "The folder with Hadoop's client jars")
+file(GLOB hadoop_jars ${MRLAB_HADOOP_JARS}/*.jar)
+if(NOT hadoop_jars)
+  message(FATAL_ERROR "The tests need Hadoop's jars in ${MRLAB_HADOOP_JARS}; `./run test` fetches them")
+endif()
+file(GLOB oracle_sources CONFIGURE_DEPENDS hadoop/*.java)
+# The jars' own manifests and annotations name classes that are not there.
+set(CMAKE_JAVA_COMPILE_FLAGS -encoding UTF-8 -Xlint:all,-path,-classfile -Werror)
+add_jar(oracle SOURCES ${oracle_sources} INCLUDE_JARS ${hadoop_jars})
+get_target_property(oracle_jar oracle JAR_FILE)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources} parity/jobs.cpp)
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC mrlab_simulation mrlab_analysis PRIVATE ZLIB::ZLIB)
+target_compile_definitions(test_support PUBLIC
+  MRLAB_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  MRLAB_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/mrlab"
+  MRLAB_JAVA="${Java_JAVA_EXECUTABLE}"
+  MRLAB_HADOOP_CLASSPATH="${oracle_jar}:${MRLAB_HADOOP_JARS}/*")
+
+function(mrlab_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+  add_executable(${folder}_tests ${sources})
+  target_link_libraries(${folder}_tests PRIVATE test_support GTest::gmock_main ${ARGN})
+  add_dependencies(${folder}_tests mrlab)
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+endfunction()
+
+mrlab_tests(parity)
+add_dependencies(parity_tests oracle)

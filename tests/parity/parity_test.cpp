@@ -1,0 +1,252 @@
+// Runs seeded random jobs on real Hadoop and on mrlab, and compares part files and counters.
+// MRLAB_PARITY_SEED chooses other cases.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <set>
+#include <sstream>
+
+#include "parity/jobs.h"
+#include "support/process.h"
+#include "support/random_text.h"
+#include "support/runs.h"
+
+namespace mrlab::test {
+namespace {
+
+struct Case {
+  std::string job = "wordcount";
+  Api api{};
+  bool combiner = false;
+  std::vector<std::string> settings;
+  std::map<std::string, std::string> files;
+
+  void set(std::string_view key, const auto& value) { settings.push_back(fmt::format("{}={}", key, value)); }
+  std::string describe() const {
+    std::string text =
+        fmt::format("oracle.job={}\noracle.api={}\noracle.combiner={}\n", job, name_of(api), combiner);
+    for (const std::string& setting : settings) text += setting + "\n";
+    return text;
+  }
+};
+
+// Every counter that depends on the data alone, and that the local runner keeps apart for each job.
+bool is_data_counter(Counter counter) {
+  const CounterGroup group = info_of(counter).group;
+  return group != CounterGroup::file_system && group != CounterGroup::job &&
+         counter != Counter::cpu_milliseconds;
+}
+
+std::map<std::string, std::int64_t> hadoop_counters(const Path& file) {
+  std::map<std::string, std::int64_t> counters;
+  std::istringstream lines(read_file(file));
+  std::string name;
+  for (std::int64_t value = 0; lines >> name >> value;) {
+    const std::optional<Counter> known = from_name<Counter>(name);
+    if (known && is_data_counter(*known)) counters[name] = value;
+  }
+  return counters;
+}
+
+// Empty when there is none.
+std::string first_difference(std::string_view ours, std::string_view hadoops) {
+  if (ours == hadoops) return "";
+  const auto at = static_cast<std::size_t>(std::ranges::mismatch(ours, hadoops).in1 - ours.begin());
+  const std::size_t from = at - std::min<std::size_t>(at, 60);
+  return fmt::format("at byte {}: mrlab has {} and Hadoop {}", at, ours.substr(from, 160),
+                     hadoops.substr(from, 160));
+}
+
+class Parity : public testing::Test {
+ protected:
+  static std::uint64_t seed() {
+    const char* chosen = std::getenv("MRLAB_PARITY_SEED");
+    return chosen != nullptr ? std::stoull(chosen) : 1;
+  }
+
+  Case begin_case(const std::vector<const char*>& jobs, int reduces) {
+    Case next;
+    next.job = random_.pick(jobs);
+    next.api = random_.below(2) == 0 ? Api::mapred : Api::mapreduce;
+    next.combiner = random_.below(2) == 0;
+    next.set("mapreduce.job.reduces", reduces);
+    next.set("mapreduce.task.io.sort.mb", 1);
+    next.set("mapreduce.task.io.sort.factor", random_.pick(std::array{2, 3, 4, 10}));
+    return next;
+  }
+
+  void expect_same_as_hadoop(const std::vector<Case>& cases) {
+    std::vector<std::string> command = {MRLAB_JAVA, "-XX:+UseSerialGC",     "-Xmx1g", "-Dfile.encoding=UTF-8",
+                                        "-cp",      MRLAB_HADOOP_CLASSPATH, "Oracle"};
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+      const Path folder = std::to_string(i);
+      command.push_back(scratch_.write(folder / "settings", cases[i].describe()).parent_path());
+      make_folders(scratch_.path() / folder / "input");
+      for (const auto& [name, bytes] : cases[i].files) scratch_.write(folder / "input" / name, bytes);
+    }
+    const Outcome oracle = Process(command, {{"LC_ALL", "C.UTF-8"}}).wait();
+    ASSERT_EQ(oracle.status, 0) << oracle.err;
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+      SCOPED_TRACE(fmt::format("case {}:\n{}", i, cases[i].describe()));
+      compare(cases[i], scratch_.path() / std::to_string(i));
+    }
+  }
+
+  void compare(const Case& given, const Path& folder) {
+    Scenario scenario = scenario_with({}, given.settings);
+    scenario.inputs = {Input::local(folder / "input")};
+    scenario.api = given.api;
+    scenario.use_combiner = given.combiner;
+    const BuiltInJob job{parity_jobs().at(given.job), ""};
+    const std::map<std::string, std::int64_t> expected_counters = hadoop_counters(folder / "counters");
+    if (expected_counters.empty()) {
+      ++failed_on_both_;
+      EXPECT_THROW(simulate(scenario, 2, job), Error) << "the job failed on Hadoop";
+      return;
+    }
+
+    const FinishedRun run = simulate(scenario, 2, job);
+    std::map<std::string, std::int64_t> counters;
+    for (const auto& [counter, value] : run.recording.counters) {
+      if (is_data_counter(counter)) counters[std::string(name_of(counter))] = value;
+    }
+    EXPECT_EQ(counters, expected_counters);
+    std::map<std::string, std::string> files = output_files(run);
+    for (const auto& entry : std::filesystem::directory_iterator(folder / "hadoop")) {
+      const auto file = files.extract(entry.path().filename());
+      EXPECT_EQ(file ? first_difference(file.mapped(), read_file(entry.path())) : "missing", "")
+          << entry.path();
+    }
+    EXPECT_TRUE(files.empty()) << "Hadoop did not write " << files.begin()->first;
+    note_coverage(run.recording.work);
+  }
+
+  void note_coverage(const JobWork& work) {
+    for (const Operation& operation : work.operations) {
+      kinds_seen_.insert(operation.kind);
+      if (operation.cause) causes_seen_.insert(*operation.cause);
+      if (operation.cause) most_spills_ = std::max(most_spills_, operation.number + 1);
+    }
+  }
+
+  Random random_{seed(), testing::UnitTest::GetInstance()->current_test_info()->name()};
+  Scratch scratch_;
+  std::set<OperationKind> kinds_seen_;
+  std::set<SpillCause> causes_seen_;
+  int most_spills_ = 0;
+  int failed_on_both_ = 0;
+};
+
+TEST_F(Parity, SplitsLinesAndEncodings) {
+  std::vector<Case> cases;
+  for (int i = 0; i < 160; ++i) {
+    Case& next = cases.emplace_back(begin_case({"wordcount", "wordcount", "postings", "lines"}, i % 8));
+    const int block_size = random_.pick(std::array{1, 2, 3, 7, 16, 50, 5000, 1 << 27});
+    next.set("dfs.blocksize", block_size);
+    next.set("mapreduce.job.maps", random_.below(6));
+    next.set("io.file.buffer.size", random_.pick(std::array{4096, 4096, 5}));
+    if (random_.below(4) == 0) next.set("mapreduce.input.fileinputformat.split.minsize", random_.below(70));
+    if (random_.below(4) == 0) next.set("mapreduce.input.fileinputformat.split.maxsize", block_size / 2 + 9);
+    if (random_.below(8) == 0) next.set("mapreduce.output.textoutputformat.separator", ";");
+    for (const char* name : {"a.txt", "b.txt", "文字 c.txt", "d.gz", "_hidden", ".hidden"}) {
+      if (name[0] != 'a' && random_.below(2) == 0) continue;
+      const int size = random_.below(5) == 0 ? 0 : random_.below(std::min(block_size, 3000) * 5);
+      const std::string text = awkward_text(random_, size);
+      next.files[name] = name[0] == 'd' ? gzip(text) + gzip("second member\n") : text;
+    }
+  }
+  expect_same_as_hadoop(cases);
+  EXPECT_EQ(failed_on_both_, 0);
+}
+
+TEST_F(Parity, EveryKeyType) {
+  std::vector<Case> cases;
+  for (const auto& [name, job] : parity_jobs()) {
+    for (const int reduces : {0, 1, 3, 7}) {
+      Case& next = cases.emplace_back(begin_case({name.c_str()}, reduces));
+      next.files = {{"plain", random_words(random_, 20'000, 3000)}, {"awkward", awkward_text(random_, 2000)}};
+    }
+  }
+  expect_same_as_hadoop(cases);
+  EXPECT_EQ(failed_on_both_, 0);
+}
+
+TEST_F(Parity, SpillsAndMergePasses) {
+  std::vector<Case> cases;
+  for (int i = 0; i < 32; ++i) {
+    Case& next = cases.emplace_back(begin_case({"wordcount", "wordcount", "postings", "long"}, 1 + i % 7));
+    // Below a half, Hadoop's spills depend on the timing of its threads. At exactly 1 it can overrun its
+    // buffer.
+    next.set("mapreduce.map.sort.spill.percent", random_.pick(std::array{0.55, 0.8, 0.8, 0.97, 0.999}));
+    next.set("mapreduce.map.combine.minspills", random_.pick(std::array{1, 3, 3, 12}));
+    next.set("mapreduce.job.maps", 1);
+    next.files["words"] =
+        random_words(random_, 100'000 + i * i * 6000, random_.pick(std::array{5, 2000, 500'000}));
+  }
+  expect_same_as_hadoop(cases);
+  EXPECT_EQ(failed_on_both_, 0);
+  EXPECT_GE(most_spills_, 30);
+  EXPECT_TRUE(kinds_seen_.contains(OperationKind::merge_pass));
+}
+
+TEST_F(Parity, RecordsAsLargeAsTheBuffer) {
+  std::vector<Case> cases;
+  for (int i = 0; i < 40; ++i) {
+    Case& next = cases.emplace_back(begin_case({"wordcount", "lines", "postings"}, 1 + i % 3));
+    next.set("mapreduce.map.sort.spill.percent", random_.pick(std::array{0.6, 0.8, 0.999}));
+    for (int piece = 0; piece < 10; ++piece) {
+      const int near_buffer = (1 << 20) - random_.below(80);
+      const int size =
+          random_.pick(std::array{random_.below(300'000), random_.below(1'300'000), near_buffer});
+      next.files["long"] += std::string(size, random_.pick(std::string_view("xy"))) + "\n";
+      next.files["long"] += random_words(random_, random_.below(2) * random_.below(30'000), 100);
+    }
+  }
+  expect_same_as_hadoop(cases);
+  EXPECT_EQ(failed_on_both_, 0);
+  EXPECT_EQ(causes_seen_.size(), names_of<SpillCause>.size());
+}
+
+TEST_F(Parity, ReducersShortOfMemory) {
+  std::vector<Case> cases;
+  for (int i = 0; i < 60; ++i) {
+    Case& next = cases.emplace_back(begin_case({"wordcount", "postings", "postings", "int"}, 1 + i % 3));
+    next.set("dfs.blocksize", 100 + random_.below(300));
+    next.set("mapreduce.reduce.memory.totalbytes", random_.pick(std::array{400, 1500, 3000, 8000}));
+    next.set("mapreduce.reduce.shuffle.merge.percent", random_.pick(std::array{0.3, 0.66}));
+    next.set("mapreduce.reduce.input.buffer.percent", random_.pick(std::array{0.0, 0.0, 0.2, 1.0}));
+    for (const char* name : {"a", "b", "c"})
+      next.files[name] = random_words(random_, random_.below(2500), 30);
+  }
+  expect_same_as_hadoop(cases);
+  EXPECT_EQ(failed_on_both_, 0);
+  for (const OperationKind kind : {OperationKind::memory_merge, OperationKind::disk_merge,
+                                   OperationKind::memory_flush, OperationKind::merge_pass}) {
+    EXPECT_TRUE(kinds_seen_.contains(kind)) << name_of(kind);
+  }
+}
+
+TEST_F(Parity, OddInputs) {
+  const std::string packed = gzip(random_words(random_, 200'000, 1000));
+  const std::vector<std::map<std::string, std::string>> inputs = {
+      {},
+      {{"_only_hidden", "a b\n"}},
+      {{"empty", ""}},
+      {{"mark", "\xEF\xBB\xBF"}, {"mark and line end", "\xEF\xBB\xBF\n"}},
+      {{"large.gz", packed}},
+      {{"empty.gz", ""}},
+      {{"cut.gz", packed.substr(0, 5000)}},
+      {{"plain.gz", "not packed at all\n"}},
+      {{"trailing.gz", packed + "and then some text"}},
+  };
+  std::vector<Case> cases;
+  for (const auto& files : inputs) {
+    for (const int reduces : {1, 2}) cases.emplace_back(begin_case({"wordcount"}, reduces)).files = files;
+  }
+  expect_same_as_hadoop(cases);
+  EXPECT_EQ(failed_on_both_, 8);
+}
+
+}  // namespace
+}  // namespace mrlab::test
