@@ -1,6 +1,7 @@
 #include "base/file.h"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -8,6 +9,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <system_error>
+#include <utility>
 
 #include "base/error.h"
 #include "base/platform.h"
@@ -104,6 +106,13 @@ void replace_file(const Path& path, std::string_view bytes) {
   file.write_at(0, bytes);
   file.sync();
   move_file(staged, path);
+}
+
+Path unused_path(const Path& stem, std::string_view extension) {
+  Path path = fmt::format("{}{}", stem.string(), extension);
+  for (int number = 2; std::filesystem::exists(path); ++number)
+    path = fmt::format("{}-{}{}", stem.string(), number, extension);
+  return path;
 }
 
 void move_file(const Path& from, const Path& to) {

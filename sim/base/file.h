@@ -56,6 +56,8 @@ std::string read_file(const Path& path);
 // Readers see the old contents or the new, never a part.
 void replace_file(const Path& path, std::string_view bytes);
 void make_folders(const Path& path);
+// `stem` and `extension`, with a number between them if that exists.
+Path unused_path(const Path& stem, std::string_view extension = {});
 // Within one file system. Replaces a file at `to`.
 void move_file(const Path& from, const Path& to);
 

@@ -46,6 +46,12 @@ std::string with_commas(std::int64_t number) {
   return number < 0 ? "-" + digits : digits;
 }
 
+std::string short_count(std::int64_t count) {
+  if (count < 10'000) return std::to_string(count);
+  if (count < 999'500) return fmt::format("{:.0f}k", static_cast<double>(count) / 1e3);
+  return fmt::format("{:.1f}M", static_cast<double>(count) / 1e6);
+}
+
 std::string counted(std::int64_t count, std::string_view one, std::string_view many) {
   if (count == 1) return fmt::format("1 {}", one);
   return many.empty() ? fmt::format("{} {}s", with_commas(count), one)

@@ -14,6 +14,9 @@ std::string_view nearest_name(std::string_view name, std::span<const std::string
 // "1,234,567"
 std::string with_commas(std::int64_t number);
 
+// "950", "12k", "3.4M"
+std::string short_count(std::int64_t count);
+
 // "1 map", "1,200 maps". `many` defaults to `one` + "s".
 std::string counted(std::int64_t count, std::string_view one, std::string_view many = {});
 

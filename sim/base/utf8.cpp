@@ -55,6 +55,15 @@ Utf8Char first_char(std::string_view text) {
   return {code, length, !is_surrogate};
 }
 
+std::string utf8_of(char32_t code) {
+  if (code < 0x80) return {static_cast<char>(code)};
+  const int length = 2 + static_cast<int>(code >= 0x800) + static_cast<int>(code >= 0x10000);
+  std::string bytes(length, '\0');
+  for (int i = length - 1; i > 0; --i, code >>= 6) bytes[i] = static_cast<char>(0x80 | (code & 0x3F));
+  bytes[0] = static_cast<char>((0xF00U >> length) | code);
+  return bytes;
+}
+
 bool is_utf8(std::string_view text) {
   if (is_ascii(text)) return true;
   while (!text.empty()) {

@@ -15,6 +15,7 @@ struct Utf8Char {
 // group standing for one U+FFFD there.
 Utf8Char first_char(std::string_view text);
 
+std::string utf8_of(char32_t code);
 bool is_utf8(std::string_view text);
 
 // The bytes of Java's `new Text(text.toString())`.

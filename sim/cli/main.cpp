@@ -1,12 +1,11 @@
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
-#include <csignal>
-#include <cstdio>
+#include <algorithm>
 
-#include "base/monitor.h"
+#include "base/error.h"
+#include "base/program.h"
 #include "base/text.h"
-#include "base/utf8.h"
 #include "cli/commands.h"
 
 namespace mrlab::cli {
@@ -105,16 +104,5 @@ void dispatch(int argc, char** argv) {
 }  // namespace mrlab::cli
 
 int main(int argc, char** argv) {
-  try {
-    // Past a limit on file size, a write should fail like any other.
-    std::signal(SIGXFSZ, SIG_IGN);
-    mrlab::cli::dispatch(argc, argv);
-    if (std::fflush(stdout) != 0) mrlab::fail("cannot write to standard output");
-    return 0;
-  } catch (const std::exception& error) {
-    const bool is_out_of_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
-    const std::string message = is_out_of_memory ? "out of memory" : mrlab::printable(error.what());
-    std::fprintf(stderr, "mrlab: %s\n", message.c_str());
-    return dynamic_cast<const mrlab::Cancelled*>(&error) != nullptr ? 130 : 1;
-  }
+  return mrlab::run_program([&] { mrlab::cli::dispatch(argc, argv); });
 }

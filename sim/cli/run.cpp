@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -32,15 +33,7 @@ Number whole_number(std::string_view option, const std::string& text, Number low
 
 Scenario scenario_from(const RunOptions& options) {
   Scenario scenario = load_scenario(options.scenario, options.cluster);
-  if (!options.inputs.empty()) {
-    scenario.inputs.clear();
-    for (const std::string& path : options.inputs) scenario.inputs.push_back(Input::local(path));
-    // The scenario's own words are about its own input.
-    const Path first = Path(options.inputs.front()) / "";
-    scenario.title = fmt::format("{} on {}{}", scenario.name, first.parent_path().filename().string(),
-                                 options.inputs.size() > 1 ? " and more" : "");
-    scenario.description.clear();
-  }
+  if (!options.inputs.empty()) scenario.use_local_inputs({options.inputs.begin(), options.inputs.end()});
   if (scenario.inputs.empty()) fail("{} has no [[input]]; add one, or use --input", options.scenario);
   for (const std::string& definition : options.definitions) scenario.configuration.set(definition);
   if (options.no_combiner) scenario.use_combiner = false;

@@ -1,5 +1,6 @@
 #include "examples/catalog.h"
 
+#include <array>
 #include <vector>
 
 #include "base/error.h"

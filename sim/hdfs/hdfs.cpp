@@ -1,5 +1,7 @@
 #include "hdfs/hdfs.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/error.h"

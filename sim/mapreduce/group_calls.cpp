@@ -1,5 +1,8 @@
 #include "mapreduce/group_calls.h"
 
+#include <functional>
+#include <utility>
+
 #include "mapreduce/group_reader.h"
 
 namespace mrlab {

@@ -2,6 +2,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "mapreduce/line_reader.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/error.h"
 #include "base/limits.h"

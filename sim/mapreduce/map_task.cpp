@@ -1,6 +1,7 @@
 #include "mapreduce/map_task.h"
 
 #include <array>
+#include <utility>
 
 #include "base/limits.h"
 #include "base/text.h"

@@ -1,6 +1,9 @@
 #include "mapreduce/reduce_task.h"
 
+#include <fmt/core.h>
+
 #include <map>
+#include <utility>
 
 #include "mapreduce/group_calls.h"
 #include "mapreduce/merge_plan.h"

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -177,6 +178,9 @@ struct JobWork {
   std::vector<FollowedKey> followed_keys;
 
   TaskId reduce_task(int partition) const { return maps + partition; }
+  std::span<const Operation> operations_of(TaskId task) const {
+    return std::span(operations).subspan(tasks[task].first_operation, tasks[task].operation_count);
+  }
   int segment_index(TaskId map, int partition) const { return partition * maps + map; }
   const Segment& segment(TaskId map, int partition) const { return segments[segment_index(map, partition)]; }
   bool operator==(const JobWork&) const = default;

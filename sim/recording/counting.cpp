@@ -1,5 +1,7 @@
 #include "recording/counting.h"
 
+#include <array>
+
 #include "base/numbers.h"
 
 namespace mrlab {

@@ -1,7 +1,9 @@
 #include "recording/steps.h"
 
 #include <algorithm>
+#include <limits>
 #include <set>
+#include <tuple>
 
 namespace mrlab {
 namespace {

@@ -1,5 +1,7 @@
 #include "recording/validate.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 

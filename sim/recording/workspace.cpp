@@ -1,9 +1,12 @@
 #include "recording/workspace.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <ranges>
+#include <set>
 
 #include "base/text.h"
 #include "base/utf8.h"

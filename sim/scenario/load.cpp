@@ -134,6 +134,17 @@ Input read_input(const toml::table& source, const Path& file, std::size_t index)
 
 }  // namespace
 
+void Scenario::use_local_inputs(const std::vector<Path>& paths, bool keep_own) {
+  if (!keep_own) {
+    inputs.clear();
+    // Its own words are about its own input.
+    title = fmt::format("{} on {}{}", job, (paths.front() / "").parent_path().filename().string(),
+                        paths.size() > 1 ? " and more" : "");
+    description.clear();
+  }
+  for (const Path& path : paths) inputs.push_back(Input::local(path));
+}
+
 Scenario load_scenario(std::string_view name_or_path, std::optional<std::string> base_cluster) {
   const Path file = locate("scenario", name_or_path, bundled_folder(), {});
   return parse_scenario(read_toml_text(file), file, std::move(base_cluster));

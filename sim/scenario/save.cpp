@@ -57,13 +57,6 @@ std::string describe(const Scenario& scenario, bool spell_out) {
   return text;
 }
 
-Path unused_path(const Path& stem) {
-  Path path = stem;
-  for (int number = 2; std::filesystem::exists(path); ++number)
-    path = fmt::format("{}-{}", stem.string(), number);
-  return path;
-}
-
 }  // namespace
 
 std::string recipe_of(const Scenario& scenario) { return describe(scenario, true); }

@@ -39,6 +39,9 @@ struct Scenario {
   bool use_combiner = true;
   std::vector<std::string> followed_keys;
   std::vector<Input> inputs;
+
+  // Reads these files or folders, besides its own input or instead of it.
+  void use_local_inputs(const std::vector<Path>& paths, bool keep_own = false);
 };
 
 // Takes a bundled name or a path. `base_cluster` replaces the cluster that the scenario builds on.

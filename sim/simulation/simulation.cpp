@@ -1,5 +1,7 @@
 #include "simulation/simulation.h"
 
+#include <fmt/core.h>
+
 #include <chrono>
 
 #include "base/numbers.h"

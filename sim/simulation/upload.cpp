@@ -1,6 +1,9 @@
 #include "simulation/upload.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <array>
 
 #include "base/error.h"
 #include "base/limits.h"

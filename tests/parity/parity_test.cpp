@@ -1,9 +1,12 @@
 // Runs seeded random jobs on real Hadoop and on mrlab, and compares part files and counters.
 // MRLAB_PARITY_SEED chooses other cases.
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
+#include <map>
 #include <set>
 #include <sstream>
 

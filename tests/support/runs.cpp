@@ -1,6 +1,9 @@
 #include "support/runs.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <array>
 
 #include "base/numbers.h"
 #include "support/random_text.h"

@@ -1,0 +1,23 @@
+find_package(Fontconfig REQUIRED)
+find_package(Freetype REQUIRED)
+find_package(glfw3 REQUIRED)
+find_package(OpenGL REQUIRED)
+pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui stb)
+
+# State and layout, with no ImGui.
+file(GLOB model_sources CONFIGURE_DEPENDS model/*.cpp)
+add_library(mrlab_viz_model STATIC ${model_sources})
+target_include_directories(mrlab_viz_model PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(mrlab_viz_model PUBLIC mrlab_simulation mrlab_analysis PRIVATE nlohmann_json::nlohmann_json)
+
+# Drawing, with no GLFW or OpenGL.
+file(GLOB app_sources CONFIGURE_DEPENDS *.cpp ui/*.cpp views/*.cpp)
+add_library(mrlab_viz STATIC ${app_sources})
+target_link_libraries(mrlab_viz
+  PUBLIC mrlab_viz_model PkgConfig::imgui
+  PRIVATE Fontconfig::Fontconfig Freetype::Freetype nlohmann_json::nlohmann_json)
+
+file(GLOB window_sources CONFIGURE_DEPENDS window/*.cpp)
+add_executable(mrlab-view ${window_sources})
+target_link_libraries(mrlab-view PRIVATE mrlab_viz CLI11::CLI11 glfw OpenGL::GL ${CMAKE_DL_LIBS})
+install(TARGETS mrlab-view)

@@ -1,0 +1,107 @@
+#include "viz/app.h"
+
+#include <imgui.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace mrlab::viz {
+namespace {
+
+constexpr float gap = 8;
+constexpr float top_bar_height = 46;
+// Layouts are made for the first size, in points, and hold down to the second.
+constexpr Point usual_size = {1280, 720};
+constexpr Point smallest_size = {1024, 600};
+
+}  // namespace
+
+App::App(Workspace workspace, const std::function<void()>& wake)
+    : context_(ImGui::CreateContext(), ImGui::DestroyContext),
+      ui_(fonts_),
+      session_(std::move(workspace), wake) {
+  ImGui::GetIO().IniFilename = nullptr;
+  ImGui::GetIO().ConfigInputTextCursorBlink = false;
+}
+
+float App::scale_for(float width, float height, float density) const {
+  const float fit = std::min(width / usual_size.x, height / usual_size.y);
+  // A larger window gets both larger type and more room. Presenting spends it all on type.
+  const float natural =
+      session_.is_presenting ? fit * 1.12F : density * std::pow(fit / density, fit > density ? 0.6F : 0.0F);
+  const float largest = std::min(width / smallest_size.x, height / smallest_size.y);
+  return std::max(std::floor(std::min(natural * session_.preferences().zoom, largest) * 20) / 20, 0.3F);
+}
+
+void App::forget_stale_state() {
+  if (!session_.has_run() || std::exchange(revision_, session_.revision()) == session_.revision()) return;
+  flow_.model.reset();
+  flow_.scroll = {};
+  task_ = {};
+  if (std::exchange(replay_, &session_.replay()) != &session_.replay()) timeline_ = {};
+}
+
+void App::build_frame(float scale) {
+  forget_stale_state();
+  const Theme& theme = Theme::get(session_.preferences().is_dark);
+  ImGui::NewFrame();
+  ui_.begin_frame(theme, scale);
+  Frame frame{ui_, theme, session_, {}, {}};
+  draw(frame);
+  ui_.end_frame();
+  ImGui::Render();
+  for (const auto& change : frame.changes) change(session_);
+  commands_.insert(commands_.end(), frame.commands.begin(), frame.commands.end());
+}
+
+void App::draw(Frame& frame) {
+  Rect area = ui_.bounds();
+  if (!session_.is_presenting || session_.view() == View::start)
+    draw_top_bar(frame, area.take_top(top_bar_height));
+  if (session_.view() == View::start) {
+    draw_start_view(frame, area.inset(12), start_);
+  } else {
+    draw_run(frame, area.inset(12, 10));
+  }
+  if (session_.shows_help) draw_help(frame);
+  draw_notices(frame);
+}
+
+void App::draw_run(Frame& frame, Rect area) {
+  const Rect timeline = area.take_bottom(timeline_height(session_.replay(), ui_.bounds().h), gap);
+  const Rect narration = area.take_bottom(56, gap);
+  const Rect side = area.take_right(std::clamp(area.w * 0.19F, 226.0F, 290.0F), gap + 2);
+  switch (session_.view()) {
+    case View::cluster:
+      draw_cluster_view(frame, area);
+      break;
+    case View::task:
+      draw_task_view(frame, area, task_);
+      break;
+    case View::edit:
+      draw_edit_view(frame, area, edit_);
+      break;
+    default:
+      draw_flow_view(frame, area, flow_);
+  }
+  draw_side_panel(frame, side, side_);
+  draw_narration(frame, narration);
+  draw_timeline(frame, timeline, timeline_);
+}
+
+void App::perform(Command command) {
+  using enum Command;
+  if (command == escape && ui_.release()) return;
+  if (command == focus_next || command == focus_previous) ui_.move_focus(command == focus_next ? 1 : -1);
+  if (command == activate) ui_.activate_focus();
+  if (session_.view() != View::start) {
+    if (command == search) ui_.focus_field(search_field);
+    if (command == timeline_in || command == timeline_out)
+      zoom_timeline(session_, command == timeline_in ? 2 : 0.5, {}, timeline_);
+    if (command == timeline_whole) timeline_.window.reset();
+  }
+  viz::perform(command, session_);
+}
+
+}  // namespace mrlab::viz

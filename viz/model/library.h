@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "recording/workspace.h"
+#include "scenario/scenario.h"
+
+namespace mrlab::viz {
+
+// What there is to open.
+struct Library {
+  struct Entry {
+    std::string reference;  // as `mrlab run` or `mrlab view` would take it
+    std::string title;
+    std::string description;
+    std::vector<std::string> first_lines = {};  // of a scenario's input
+  };
+
+  std::vector<Entry> scenarios;    // the bundled ones, then the user's
+  std::vector<Entry> recent_runs;  // newest first
+
+  // One that cannot be read is listed with the cause.
+  static Library of(const Workspace& workspace);
+};
+
+// Saves among the user's scenarios, under a file name made from the title that no other has. Returns the
+// file.
+Path save_user_scenario(const Scenario& scenario, const Workspace& workspace);
+
+}  // namespace mrlab::viz

@@ -1,0 +1,265 @@
+#include "viz/model/session.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/platform.h"
+#include "base/text.h"
+#include "recording/recording_file.h"
+#include "simulation/record_run.h"
+
+namespace mrlab::viz {
+namespace {
+
+constexpr double notice_seconds = 5;
+constexpr double error_seconds = 20;
+
+Path preferences_file(const Workspace& workspace) { return workspace.home() / "window.json"; }
+
+}  // namespace
+
+Session::Session(Workspace workspace, const std::function<void()>& wake)
+    : workspace_(std::move(workspace)),
+      loader_(wake, [this](const std::string& cause) { tell(cause, true); }),
+      saver_(wake, [this](const std::string& cause) { tell(cause, true); }) {
+  guarded([this] { preferences_ = Preferences::load(preferences_file(workspace_)); });
+  refresh_library();
+}
+
+Session::~Session() { loader_.cancel(); }
+
+void Session::guarded(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const std::exception& error) {
+    tell(error.what(), true);
+  }
+}
+
+void Session::tell(std::string text, bool is_error) {
+  notice_ = {std::move(text), is_error, is_error ? error_seconds : notice_seconds};
+}
+
+void Session::update(double real_seconds) {
+  if (notice_) notice_->seconds_left -= real_seconds;
+  if (notice_ && notice_->seconds_left <= 0) notice_.reset();
+  if (player_) player_->update(real_seconds);
+  busy_seconds_ = is_busy() ? busy_seconds_ + real_seconds : 0;
+  loader_.finish_jobs();
+  saver_.finish_jobs();
+}
+
+void Session::refresh_library() {
+  guarded([this] { library_ = Library::of(workspace_); });
+}
+
+Session::Loaded Session::simulate(const Scenario& scenario, Monitor& monitor) const {
+  make_folders(workspace_.home());
+  FinishedRun run = Simulation(scenario).run({workspace_.home(), platform::core_count()}, monitor);
+  return {std::make_shared<Replay>(std::move(run.recording)), std::move(run.contents), {}};
+}
+
+// Without a place, the result is an edit of the open run.
+void Session::load(std::function<Loaded(Monitor&)> make, std::optional<Place> place) {
+  loader_.cancel();
+  is_editing_ = !place;
+  loader_.add([this, make = std::move(make), place = std::move(place)](Monitor& monitor) -> Worker::Finish {
+    return [this, loaded = make(monitor), place] { adopt(loaded, place); };
+  });
+}
+
+void Session::cancel_loading() {
+  loader_.cancel();
+  if (!is_editing_) return;
+  draft_.reset();
+  has_tried_draft_ = false;
+  ++draft_revision_;
+}
+
+void Session::open_run(const std::string& reference, const Place& place) {
+  load(
+      [this, reference](Monitor& monitor) {
+        monitor.begin("opening", 1);
+        const Path file = workspace_.find(reference);
+        const std::optional<RunId> id = workspace_.id_of(file);
+        return Loaded{std::make_shared<Replay>(read_recording(file)),
+                      {},
+                      id ? std::to_string(*id) : std::filesystem::absolute(file).string()};
+      },
+      place);
+}
+
+void Session::open_scenario(const std::string& reference, const Place& place) {
+  load([this, reference](Monitor& monitor) { return simulate(load_scenario(reference), monitor); }, place);
+}
+
+void Session::open_dropped(const std::vector<Path>& paths) {
+  if (paths.size() == 1 && paths[0].extension() == ".toml") {
+    open_scenario(paths[0]);
+  } else if (paths.size() == 1 && paths[0].extension() == ".sqlite") {
+    open_run(paths[0]);
+  } else if (!paths.empty()) {
+    const Scenario* base = has_run() ? draft() : nullptr;
+    const bool adds = base != nullptr && view_ == View::edit;
+    load(
+        [this, paths, adds, given = base != nullptr ? draft_ : std::nullopt](Monitor& monitor) {
+          Scenario scenario = given ? *given : load_scenario("wordcount");
+          scenario.use_local_inputs(paths, adds);
+          return simulate(scenario, monitor);
+        },
+        Place{view_ == View::start ? View::flow : view_, 0, {}, {}});
+  }
+}
+
+void Session::adopt(const Loaded& loaded, const std::optional<Place>& place) {
+  // An edit keeps the view and the followed key, and stays at the end of the run if it was there.
+  Place next = place.value_or(Place());
+  if (!place)
+    next = {view_, player_->is_at_end() ? loaded.replay->last_step() : 0, this->place().followed_key, {}};
+  path_.reset();
+  player_.emplace(*loaded.replay, manner);
+  replay_ = loaded.replay;
+  contents_ = loaded.contents;
+  recorded_as_ = loaded.recorded_as;
+  if (place) {
+    draft_.reset();
+    has_tried_draft_ = false;
+    ++draft_revision_;
+  }
+  if (notice_ && notice_->is_error) notice_.reset();
+  go_to(next);
+}
+
+Place Session::place() const {
+  return {view_, playhead().step, path_ ? std::optional(path_->key()) : std::nullopt, selection_};
+}
+
+void Session::go_to(const Place& place) {
+  show(place.view);
+  player_->seek(replay_->at_step(place.step));
+  follow(place.followed_key);
+  const bool exists = place.attempt >= 0 && place.attempt < count_of(replay_->timeline().attempts);
+  selection_ = exists ? place.attempt : std::nullopt;
+}
+
+void Session::show(View view) {
+  view_ = has_run() ? view : View::start;
+  if (view_ == View::start) refresh_library();
+}
+
+void Session::follow(std::optional<std::string> key) {
+  path_.reset();
+  if (key) path_.emplace(*replay_, std::move(*key));
+  ++revision_;
+}
+
+AttemptId Session::focus() const {
+  if (selection_) return *selection_;
+  for (StepId id = player_->told_step(); id > 0; --id) {
+    const Step& step = replay_->steps()[id];
+    if (step.kind != StepKind::job_ended && replay_->timeline().attempts[step.attempt].task)
+      return step.attempt;
+  }
+  return replay_->work().tasks.empty() ? 0 : replay_->index().attempt_of_task[0];
+}
+
+Scenario Session::scenario_of_open_run() const {
+  return scenario_of(replay_->run(),
+                     contents_.empty() ? stored_contents(replay_->run(), workspace_) : contents_);
+}
+
+const Scenario* Session::draft() {
+  if (!std::exchange(has_tried_draft_, true)) guarded([this] { draft_ = scenario_of_open_run(); });
+  return draft_ ? &*draft_ : nullptr;
+}
+
+void Session::edit(const std::function<void(Scenario&)>& change) {
+  if (!draft_) has_tried_draft_ = false;
+  if (draft() == nullptr) return;
+  guarded([&] {
+    change(*draft_);
+    load([this, scenario = *draft_](Monitor& monitor) { return simulate(scenario, monitor); }, std::nullopt);
+  });
+}
+
+void Session::save_as_scenario(const std::string& title) {
+  if (draft() == nullptr) return;
+  Scenario scenario = *draft_;
+  if (title != scenario.title) scenario.description.clear();
+  scenario.title = title;
+  saver_.add([this, scenario = std::move(scenario)](Monitor& monitor) -> Worker::Finish {
+    monitor.begin("saving", 1);
+    return [this, file = save_user_scenario(scenario, workspace_)] {
+      refresh_library();
+      tell(fmt::format("Saved as {}. It is on the start screen.", file.string()));
+    };
+  });
+}
+
+void Session::keep(const std::function<void(const std::string&)>& then) {
+  if (recorded_as_) {
+    if (then) then(*recorded_as_);
+    return;
+  }
+  if (saver_.is_busy()) {
+    // The save under way may be of this very run.
+    saver_.add([this, then, replay = replay_,
+                scenario = scenario_of_open_run()](Monitor& /*monitor*/) -> Worker::Finish {
+      return [=, this] { replay == replay_&& recorded_as_ ? keep(then) : record(scenario, replay, then); };
+    });
+    return;
+  }
+  guarded([&] { record(scenario_of_open_run(), replay_, then); });
+}
+
+void Session::record(const Scenario& scenario, const std::shared_ptr<const Replay>& replay,
+                     const std::function<void(const std::string&)>& then) {
+  saver_.add([=, this](Monitor& monitor) -> Worker::Finish {
+    const RunId id = record_run(Simulation(scenario), workspace_, {platform::core_count(), {}}, monitor).id;
+    return [=, this] {
+      if (replay == replay_) recorded_as_ = std::to_string(id);
+      refresh_library();
+      tell(fmt::format("Kept as run {}.", id));
+      if (then) then(std::to_string(id));
+    };
+  });
+}
+
+void Session::change_preferences(const std::function<void(Preferences&)>& change) {
+  // The change holds in this window even if it cannot be stored.
+  change(preferences_);
+  guarded([&] { preferences_ = Preferences::change(preferences_file(workspace_), change); });
+}
+
+void Session::add_bookmark() {
+  keep([this, here = place(), title = replay_->run().info.title](const std::string& reference) {
+    tell(fmt::format("Bookmark {} saved.", preferences_.bookmarks.size() + 1));
+    change_preferences(
+        [&](Preferences& preferences) { preferences.bookmarks.push_back({reference, title, here}); });
+  });
+}
+
+void Session::open_bookmark(int index) {
+  bookmark_ = index;
+  const Bookmark bookmark = preferences_.bookmarks[index];
+  if (bookmark.run == recorded_as_) {
+    loader_.cancel();
+    go_to(bookmark.place);
+  } else {
+    open_run(bookmark.run, bookmark.place);
+  }
+}
+
+void Session::step_bookmark(int direction) {
+  const int index = std::min(bookmark_, count_of(preferences_.bookmarks)) + direction;
+  if (index >= 0 && index < count_of(preferences_.bookmarks)) {
+    open_bookmark(index);
+  } else {
+    tell(preferences_.bookmarks.empty() ? "There are no bookmarks yet; Ctrl+B saves one."
+                                        : "There are no more bookmarks that way.");
+  }
+}
+
+}  // namespace mrlab::viz

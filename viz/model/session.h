@@ -1,0 +1,139 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "analysis/key_path.h"
+#include "viz/model/library.h"
+#include "viz/model/player.h"
+#include "viz/model/preferences.h"
+#include "viz/model/worker.h"
+
+namespace mrlab::viz {
+
+// All that the window shows and does, apart from drawing. Nothing here throws: a failure becomes the notice.
+class Session {
+ public:
+  struct Notice {
+    std::string text;
+    bool is_error = false;
+    double seconds_left = 0;
+  };
+
+  // `wake` is called from other threads when update() has something to do.
+  Session(Workspace workspace, const std::function<void()>& wake);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session();
+
+  void update(double real_seconds);
+  // Whether work is under way, and a status that is only valid then.
+  bool is_busy() const { return loader_.is_busy() || saver_.is_busy(); }
+  Monitor::Status status() const { return loader_.is_busy() ? loader_.status() : saver_.status(); }
+  // Whether it has taken long enough to show.
+  bool is_slow() const { return is_busy() && busy_seconds_ > 0.2; }
+  void cancel_loading();
+  const std::optional<Notice>& notice() const { return notice_; }
+  void tell(std::string text, bool is_error = false);
+  void dismiss_notice() { notice_.reset(); }
+
+  // These load in the background; until then the old run stays open.
+  void open_run(const std::string& reference, const Place& place = {});
+  void open_scenario(const std::string& reference, const Place& place = {});
+  // A scenario or a recording is opened. Other files join the input in the Edit view, and elsewhere replace
+  // it.
+  void open_dropped(const std::vector<Path>& paths);
+  const Library& library() const { return library_; }
+  void refresh_library();
+
+  bool has_run() const { return replay_ != nullptr; }
+  // The rest needs an open run, unless it says otherwise.
+  const Replay& replay() const { return *replay_; }
+  Player& player() { return *player_; }
+  const Player& player() const { return *player_; }
+  Playhead playhead() const { return player_->playhead(); }
+  // None for a run that exists only in this window.
+  const std::optional<std::string>& recorded_as() const { return recorded_as_; }
+  // Changes with the open run and with the followed key, for caches.
+  int revision() const { return revision_; }
+
+  View view() const { return view_; }
+  // Without a run, stays on the start screen.
+  void show(View view);
+  const KeyPath* path() const { return path_ ? &*path_ : nullptr; }
+  void follow(std::optional<std::string> key);
+  // The selected attempt, or else the one that last did something.
+  AttemptId focus() const;
+  const std::optional<AttemptId>& selection() const { return selection_; }
+  void select(std::optional<AttemptId> attempt) { selection_ = attempt; }
+
+  // The scenario behind the run, with edits that have not run yet. Null if the run's input is not stored
+  // here.
+  const Scenario* draft();
+  // Changes when the draft does, other than by edit().
+  int draft_revision() const { return draft_revision_; }
+  // Runs the changed scenario, without recording it.
+  void edit(const std::function<void(Scenario&)>& change);
+  void save_as_scenario(const std::string& title);
+  // Adds the run to the recorded ones, if it is not there yet.
+  void keep(const std::function<void(const std::string& reference)>& then = {});
+
+  // These need no run, apart from add_bookmark().
+  const Preferences& preferences() const { return preferences_; }
+  void change_preferences(const std::function<void(Preferences&)>& change);
+  void add_bookmark();
+  void open_bookmark(int index);
+  void step_bookmark(int direction);
+
+  Player::Manner manner;
+  bool is_presenting = false;
+  bool shows_help = false;
+
+ private:
+  struct Loaded {
+    std::shared_ptr<const Replay> replay;
+    std::vector<ContentPtr> contents;  // empty for a recorded run
+    std::optional<std::string> recorded_as;
+  };
+
+  Loaded simulate(const Scenario& scenario, Monitor& monitor) const;
+  void load(std::function<Loaded(Monitor&)> make, std::optional<Place> place);
+  void adopt(const Loaded& loaded, const std::optional<Place>& place);
+  Place place() const;
+  void go_to(const Place& place);
+  Scenario scenario_of_open_run() const;
+  void record(const Scenario& scenario, const std::shared_ptr<const Replay>& replay,
+              const std::function<void(const std::string&)>& then);
+  void guarded(const std::function<void()>& action);
+
+  Workspace workspace_;
+  Library library_;
+  Preferences preferences_;
+  std::optional<Notice> notice_;
+  View view_ = View::start;
+  int bookmark_ = -1;
+  double busy_seconds_ = 0;
+
+  std::shared_ptr<const Replay> replay_;
+  std::vector<ContentPtr> contents_;
+  std::optional<std::string> recorded_as_;
+  std::optional<Player> player_;
+  std::optional<KeyPath> path_;
+  std::optional<AttemptId> selection_;
+  int revision_ = 0;
+
+  std::optional<Scenario> draft_;
+  bool has_tried_draft_ = false;
+  bool is_editing_ = false;
+  int draft_revision_ = 0;
+
+  // A later load cancels an earlier one, but nothing cancels a save.
+  Worker loader_;
+  Worker saver_;
+};
+
+}  // namespace mrlab::viz

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <set>
+#include <string_view>
+
+struct ImFont;
+
+namespace mrlab::viz {
+
+enum class Font : std::uint8_t {
+  tiny,
+  small,
+  small_bold,
+  body,
+  body_bold,
+  title,
+  large,
+  huge,
+  code,
+  mono,
+  mono_bold,
+  mono_large,
+  mono_large_bold
+};
+inline constexpr int font_count = static_cast<int>(Font::mono_large_bold) + 1;
+
+// ImGui's font atlas, holding only the characters that have been drawn. Needs an ImGui context.
+class Fonts {
+ public:
+  Fonts();
+  ~Fonts();
+
+  // `text` is valid UTF-8 that is about to be drawn.
+  void note(std::string_view text);
+  // Whether the last frame drew characters that the atlas lacks.
+  bool is_stale() const { return is_stale_; }
+  // Between frames: rebuilds the atlas if need be, and says whether it did.
+  bool prepare(float scale);
+
+  ImFont* get(Font font) const { return fonts_[static_cast<int>(font)]; }
+
+ private:
+  class Files;
+
+  std::unique_ptr<Files> files_;
+  std::set<char32_t> characters_;
+  std::array<ImFont*, font_count> fonts_{};
+  float scale_ = 0;
+  bool is_stale_ = true;
+};
+
+}  // namespace mrlab::viz

@@ -1,0 +1,315 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <set>
+#include <utility>
+
+#include "analysis/narration.h"
+#include "analysis/wording.h"
+#include "base/text.h"
+#include "viz/model/cluster_layout.h"
+#include "viz/model/glossary.h"
+#include "viz/views/views.h"
+
+namespace mrlab::viz {
+namespace {
+
+constexpr int most_transfers_drawn = 150;
+constexpr int most_transfers_labelled = 6;
+constexpr float pill_gap = 4;
+
+// Hands out places for pills, left to right and row by row.
+class PillRows {
+ public:
+  PillRows(Rect area, float height) : area_(area), height_(height), row_(area_.take_top(height, pill_gap)) {}
+
+  // None when it is full. On the last row, `reserve` stays free.
+  std::optional<Rect> next(float width, float reserve = 0) {
+    if (width > row_.w && area_.h >= height_) row_ = area_.take_top(height_, pill_gap);
+    if (row_.h < height_ || width + (area_.h < height_ ? reserve : 0) > row_.w) return std::nullopt;
+    return row_.take_left(width, pill_gap);
+  }
+  Rect rest() const { return row_; }
+
+ private:
+  Rect area_;
+  float height_;
+  Rect row_;
+};
+
+class ClusterPainter {
+ public:
+  ClusterPainter(Frame& frame, Rect area)
+      : frame_(frame),
+        ui_(frame.ui),
+        theme_(frame.theme),
+        replay_(frame.replay()),
+        timeline_(replay_.timeline()),
+        path_(frame.session.path()),
+        topology_(replay_.run().info.topology()),
+        time_(frame.session.playhead().time),
+        focus_(frame.session.focus()),
+        layout_(lay_out_cluster(topology_, area)),
+        running_(replay_.running_spans(time_)),
+        running_on_(topology_.nodes(), running_, [this](SpanId span) { return attempt_of(span).node; }) {
+    for (const SpanId span : replay_.index().spans_of_attempt[focus_]) {
+      for (const TransferId id : replay_.index().transfers_of_span[span]) {
+        const Transfer& transfer = timeline_.transfers[id];
+        if (transfer.kind == TransferKind::read) replicas_read_.emplace(*transfer.block, transfer.source);
+      }
+    }
+  }
+
+  void paint() {
+    const std::vector<TransferId> flying =
+        transfers_in_flight(replay_, running_, time_, most_transfers_drawn);
+    if (flying.empty())
+      ui_.text(layout_.network, "Nothing is being read, fetched or written.", Font::small, theme_.muted,
+               Align::center);
+    for (RackId rack = 0; rack < topology_.racks(); ++rack) draw_rack(rack);
+    for (NodeId node = 0; node < topology_.nodes(); ++node) draw_node(node);
+    for (const TransferId id : flying)
+      draw_transfer(timeline_.transfers[id], count_of(flying) <= most_transfers_labelled);
+  }
+
+ private:
+  const Attempt& attempt_of(SpanId span) const { return timeline_.attempts[timeline_.spans[span].attempt]; }
+  int load(DeviceId device) const { return replay_.load_percent(device, time_); }
+  int link_load(NodeId node) const {
+    return std::max(load(node_device(node, DeviceKind::link_in)),
+                    load(node_device(node, DeviceKind::link_out)));
+  }
+
+  void draw_load(Rect rect, std::string_view name, int percent) {
+    if (ui_.hovers(rect))
+      ui_.explain(rect, fmt::format("{}: {}%", capitalized(std::string(name)), percent), glossary::load);
+    ui_.text(rect.take_left(ui_.width_of(name, Font::tiny), 5), name, Font::tiny, theme_.muted);
+    if (rect.w > 70)
+      ui_.text(rect.take_right(32), fmt::format("{}%", percent), Font::tiny, theme_.muted, Align::right);
+    meter(ui_, rect.centered(rect.w, 6), percent / 100.0,
+          percent >= 95 ? theme_.playhead : theme_.of_reducer(0));
+  }
+
+  void draw_rack(RackId rack) {
+    const Rect rect = layout_.racks[rack];
+    if (layout_.rack_labels.empty()) {
+      ui_.fill(rect, theme_.panel);
+      return;
+    }
+    ui_.panel(rect);
+    Rect label = layout_.rack_labels[rack];
+    const Rect name = label.h > label.w / 2 ? label.take_top(22) : label.take_left(62);
+    ui_.text(name, rack_name(rack), Font::body_bold, theme_.ink);
+    ui_.explain(name, "Rack", glossary::rack);
+    if (label.w < 68) return;
+    draw_load(label.take_bottom(std::min(label.h, 24.0F)).take_right(std::min(label.w, 170.0F)), "uplink",
+              std::max(load(rack_device(topology_, rack, DeviceKind::uplink_in)),
+                       load(rack_device(topology_, rack, DeviceKind::uplink_out))));
+  }
+
+  void draw_node(NodeId node) {
+    const Rect rect = layout_.nodes[node];
+    const bool is_detailed = rect.h >= 84 && rect.w >= 160;
+    ui_.fill(rect, theme_.inset, rect.h > 20 ? 6 : 0);
+    if (is_detailed) {
+      draw_detailed_node(node, rect.inset(10, 6));
+    } else {
+      draw_small_node(node, rect);
+    }
+    if (timeline_.attempts[focus_].node == node && !is_detailed) ui_.outline(rect, theme_.ink, 3, 2);
+  }
+
+  void draw_detailed_node(NodeId node, Rect inside) {
+    Rect header = inside.take_top(22, 4);
+    ui_.text(header.take_left(ui_.width_of(node_name(node), Font::body_bold), 16), node_name(node),
+             Font::body_bold, theme_.ink);
+    const Rect loads = header.w >= 230 || inside.h < 68 ? header.take_right(std::min(header.w, 400.0F))
+                                                        : inside.take_bottom(16, 2);
+    draw_load(loads.cell(0, 3, 1, 12), "cpu", load(node_device(node, DeviceKind::processor)));
+    draw_load(loads.cell(1, 3, 1, 12), "disk", load(node_device(node, DeviceKind::disk)));
+    draw_load(loads.cell(2, 3, 1, 12), "link", link_load(node));
+
+    const float pill = inside.h >= 96 ? 28 : 22;
+    const int block_rows = std::max(1, how_many_fit(inside.h / 2, pill + pill_gap));
+    Rect blocks = inside.take_bottom(times(block_rows, pill + pill_gap), 2);
+    if (inside.w >= 300) {
+      ui_.text(Rect(inside.take_left(52)).take_top(pill), "runs", Font::small, theme_.muted);
+      ui_.text(Rect(blocks.take_left(52)).take_top(pill), "stores", Font::small, theme_.muted);
+    }
+    draw_containers(node, inside, pill);
+    draw_blocks(node, blocks, pill);
+  }
+
+  void draw_containers(NodeId node, Rect area, float height) {
+    const std::span<const int> running = running_on_[node];
+    if (running.empty()) ui_.text(Rect(area).take_top(height), "nothing", Font::small, theme_.faint);
+    const int per_row = static_cast<int>(divide_up(
+        std::max(count_of(running), 1), std::max(1, how_many_fit(area.h + pill_gap, height + pill_gap))));
+    const float widest = (area.w + pill_gap) / static_cast<float>(per_row) - pill_gap - 0.1F;
+    PillRows rows(area, height);
+    for (const int index : running) {
+      const Span& span = timeline_.spans[running_[index]];
+      const Attempt& attempt = timeline_.attempts[span.attempt];
+      const std::string name =
+          attempt.kind == TaskKind::master ? "master" : attempt_name(replay_.run(), attempt);
+      const std::string full = attempt.task ? fmt::format("{}: {}", name, name_of(span.phase)) : name;
+      const std::optional<Rect> rect = rows.next(std::min(ui_.width_of(full, Font::small_bold) + 16, widest));
+      if (!rect) break;
+      draw_container(*rect, span);
+      const std::string brief =
+          attempt.task ? name.substr(0, 1) + name.substr(name.find(' ') + 1) : name.substr(0, 1);
+      ui_.text_that_fits(rect->inset(2, 0), {full, name, brief}, Font::small_bold,
+                         theme_.of(span.phase).ink(), Align::center);
+    }
+  }
+
+  void draw_container(Rect rect, const Span& span) {
+    const Attempt& attempt = timeline_.attempts[span.attempt];
+    const bool is_large = rect.h > 12;
+    ui_.fill(rect, theme_.of(span.phase), is_large ? 5 : 0);
+    const bool is_lit = path_ != nullptr && attempt.task && path_->has_task(*attempt.task);
+    if (is_large && span.attempt == focus_) ui_.outline(rect.inset(-1.5F), theme_.playhead, 6, 2);
+    if (is_large && is_lit) ui_.outline(rect, theme_.ink, 5, 2);
+    if (!frame_.select_on_click(rect, "container", span.attempt).is_hovered) return;
+    ui_.explain(rect,
+                fmt::format("{} on {}: {}", attempt_name(replay_.run(), attempt), node_name(attempt.node),
+                            name_of(span.phase)),
+                glossary::of(span.phase));
+  }
+
+  void draw_blocks(NodeId node, Rect area, float height) {
+    PillRows rows(area, height);
+    const std::vector<BlockId>& blocks = replay_.index().blocks_of_node[node];
+    const auto stored_end =
+        std::ranges::find_if(blocks, [this](BlockId block) { return !has_block_at(replay_, block, time_); });
+    if (stored_end == blocks.begin()) ui_.text(rows.rest(), "no block", Font::small, theme_.faint);
+    for (auto block = blocks.begin(); block != stored_end; ++block) {
+      const std::string name = short_block_name(replay_, *block);
+      const std::optional<Rect> rect =
+          rows.next(ui_.width_of(name, Font::code) + 12, block + 1 == stored_end ? 0 : 48);
+      if (!rect) {
+        ui_.text(rows.rest(), "+" + short_count(stored_end - block), Font::small, theme_.muted);
+        return;
+      }
+      const bool is_output = replay_.index().write_of_block[*block].has_value();
+      const bool is_lit = path_ != nullptr && path_->has_block(*block);
+      ui_.fill(*rect, is_output ? theme_.panel.mixed(theme_.of(Phase::commit), 0.4F) : theme_.panel, 4);
+      ui_.outline(*rect, is_lit ? theme_.ink : theme_.faint, 4, is_lit ? 2 : 1);
+      if (replicas_read_.contains({*block, node})) ui_.outline(rect->inset(-1.5F), theme_.playhead, 5, 2);
+      ui_.text(*rect, name, Font::code, theme_.ink, Align::center);
+      if (!ui_.hovers(*rect)) continue;
+      const Block& stored = replay_.run().layout.blocks[*block];
+      ui_.explain(*rect, block_name(replay_.run(), *block),
+                  fmt::format("{}, on {}.", byte_size(stored.length), listed(stored.replicas, node_name)));
+    }
+  }
+
+  void draw_small_node(NodeId node, Rect rect) {
+    Rect inside = rect;
+    if (ui_.hovers(rect)) {
+      ui_.explain(
+          rect, node_name(node),
+          fmt::format("Disk {}%, link {}%.", load(node_device(node, DeviceKind::disk)), link_load(node)));
+    }
+    if (rect.h >= 34 && rect.w >= 36) {
+      inside = rect.inset(4, 3);
+      ui_.text_that_fits(inside.take_top(14, 1), {node_name(node), std::to_string(node + 1)}, Font::tiny,
+                         theme_.muted);
+      const Rect loads = inside.take_bottom(3, 2);
+      meter(ui_, loads.cell(0, 2, 1, 3), load(node_device(node, DeviceKind::disk)) / 100.0,
+            theme_.of_reducer(0));
+      meter(ui_, loads.cell(1, 2, 1, 3), link_load(node) / 100.0, theme_.of_reducer(0));
+    }
+    const std::vector<int>& lanes = replay_.index().first_lane_of_node;
+    for (const int index : running_on_[node]) {
+      const Rect slot = inside.cell(attempt_of(running_[index]).row, lanes[node + 1] - lanes[node], 1,
+                                    inside.w > 40 ? 1 : 0);
+      draw_container(slot, timeline_.spans[running_[index]]);
+    }
+  }
+
+  void draw_transfer(const Transfer& transfer, bool is_labelled) {
+    const TaskId task = *attempt_of(transfer.span).task;
+    const Color color =
+        theme_.of(std::array{Phase::map, Phase::shuffle, Phase::commit}[static_cast<int>(transfer.kind)]);
+    const bool is_lit = path_ != nullptr && path_->has_task(task) &&
+                        (transfer.maps.empty() || std::ranges::any_of(transfer.maps, [this](TaskId map) {
+                           return path_->has_task(map);
+                         }));
+    const auto done =
+        static_cast<float>(ratio((time_ - transfer.start).count(), (transfer.end - transfer.start).count()));
+    NodeId sender = transfer.source;
+    for (const NodeId target : transfer.targets) {
+      const std::optional<Route> route = route_between(layout_, std::exchange(sender, target), target);
+      if (!route) continue;
+      draw_arrow(*route, color, is_lit, done);
+      if (!is_labelled) continue;
+      const Point middle = route->at(0.5F);
+      const std::string label = fmt::format("{} {}", name_of(transfer.kind), byte_size(transfer.bytes));
+      const Canvas::Overlay above(ui_);
+      const Rect tag = Rect{middle.x, middle.y, 0, 0}.centered(ui_.width_of(label, Font::tiny) + 12, 18);
+      if (std::ranges::any_of(tags_, [&](const Rect& other) { return !tag.within(other).is_empty(); }))
+        continue;
+      tags_.push_back(tag);
+      ui_.fill(tag, color, 9);
+      ui_.text(tag, label, Font::tiny, color.ink(), Align::center);
+    }
+  }
+
+  void draw_arrow(const Route& route, Color color, bool is_lit, float done) {
+    const float thickness = layout_.network.is_empty() ? 1.5F : 3.0F;
+    if (is_lit) ui_.curve(route.from, route.bend_from, route.bend_to, route.to, theme_.ink, thickness + 3);
+    ui_.curve(route.from, route.bend_from, route.bend_to, route.to, color, thickness);
+    const float size =
+        2.2F * thickness / std::hypot(route.to.x - route.bend_to.x, route.to.y - route.bend_to.y);
+    const Point way = {(route.to.x - route.bend_to.x) * size, (route.to.y - route.bend_to.y) * size};
+    ui_.triangle({route.to.x + way.x, route.to.y + way.y},
+                 {route.to.x - way.x - way.y, route.to.y - way.y + way.x},
+                 {route.to.x - way.x + way.y, route.to.y - way.y - way.x}, color);
+    if (done < 1) ui_.circle(route.at(done), 1.8F * thickness, color);
+  }
+
+  Frame& frame_;
+  Ui& ui_;
+  const Theme& theme_;
+  const Replay& replay_;
+  const Timeline& timeline_;
+  const KeyPath* path_;
+  Topology topology_;
+  SimTime time_;
+  AttemptId focus_;
+  ClusterLayout layout_;
+  std::vector<SpanId> running_;
+  Buckets running_on_;
+  std::vector<Rect> tags_;
+  std::set<std::pair<BlockId, NodeId>> replicas_read_;
+};
+
+void draw_placement(Frame& frame, Rect area) {
+  const AttemptId id = frame.session.focus();
+  const std::string name =
+      capitalized(attempt_name(frame.replay().run(), frame.replay().timeline().attempts[id]));
+  frame.ui.panel(area);
+  area = area.inset(14, 4);
+  Rect title = area.take_left(std::max(116.0F, frame.ui.width_of(name, Font::body_bold)), 14)
+                   .inset(0, (area.h - 38) / 2);
+  frame.ui.explain(title, "Locality", glossary::locality);
+  frame.ui.text(title.take_top(20), name, Font::body_bold, frame.theme.playhead);
+  frame.ui.text(title, frame.session.selection() ? "selected" : "click another task", Font::small,
+                frame.theme.muted);
+  const std::string text = explain_placement(frame.replay(), id) + " " + explain_replicas(frame.replay(), id);
+  const Font font = frame.ui.paragraph_height(text, Font::body, area.w) <= area.h ? Font::body : Font::small;
+  frame.ui.paragraph(area.centered(area.w, std::min(area.h, frame.ui.paragraph_height(text, font, area.w))),
+                     text, font, frame.theme.ink);
+}
+
+}  // namespace
+
+void draw_cluster_view(Frame& frame, Rect area) {
+  draw_placement(frame, area.take_bottom(62, 8));
+  ClusterPainter(frame, area).paint();
+}
+
+}  // namespace mrlab::viz

@@ -1,0 +1,161 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "analysis/narration.h"
+#include "viz/model/glossary.h"
+#include "viz/views/views.h"
+
+namespace mrlab::viz {
+namespace {
+
+constexpr float transport_height = 28;
+constexpr float axis_height = 20;
+constexpr float frame_height = transport_height + axis_height + 20;
+
+void draw_bar(Frame& frame, const TimelineLayout::Bar& bar, Rect lanes) {
+  Ui& ui = frame.ui;
+  const Replay& replay = frame.replay();
+  const Span& span = replay.timeline().spans[bar.span];
+  const Attempt& attempt = replay.timeline().attempts[span.attempt];
+  const Color color = frame.theme.of(span.phase);
+  Rect rect = bar.rect;
+  if (rect.w > 4) rect.w -= 1;
+  ui.fill(rect, color, rect.h > 10 && rect.w > 8 ? 3 : 0);
+  if (bar.is_lit && rect.w >= 8) ui.outline(rect, frame.theme.ink, 3, rect.h > 14 ? 2 : 1);
+  if (bar.is_lit && rect.w < 8) ui.fill(Rect(bar.rect).take_top(2), frame.theme.ink);
+  if (frame.session.selection() == span.attempt)
+    ui.fill(Rect(bar.rect).take_bottom(2.5F), frame.theme.playhead);
+
+  if (rect.h >= 11 && rect.w >= 12 && !bar.is_folded && rect.y >= lanes.y - 1 &&
+      rect.bottom() <= lanes.bottom() + 1) {
+    const Font font = rect.h >= 18 ? Font::small_bold : Font::tiny;
+    const bool is_named = span.phase == Phase::start || span.phase == Phase::manage;
+    const std::string name =
+        is_named ? attempt_name(replay.run(), attempt) : std::string(name_of(span.phase));
+    const Rect inside = rect.inset(is_named && rect.w > 40 ? 6 : 1, 0);
+    const bool repeats_name = span.phase == Phase::start && attempt.kind == TaskKind::master;
+    ui.text_that_fits(inside, {repeats_name ? "start" : name, glossary::letters_of(span.phase)}, font,
+                      color.ink(), is_named ? Align::left : Align::center);
+  }
+  if (!ui.hovers(bar.rect.within(lanes))) return;
+  const std::string what = span.operation ? operation_name(replay.work().operations[*span.operation])
+                                          : std::string(name_of(span.phase));
+  ui.explain(bar.rect,
+             fmt::format("{} · {} · {:.2f} s", attempt_name(replay.run(), attempt),
+                         bar.is_folded ? "several phases" : what, to_seconds(span.end - span.start)),
+             bar.is_folded ? "Zoom in to tell them apart." : glossary::of(span.phase));
+}
+
+void draw_node_names(Frame& frame, const TimelineLayout& layout, Rect names, Rect lanes) {
+  const Topology topology = frame.replay().run().info.topology();
+  float free_from = lanes.y - 8;
+  for (const auto& [node, rect] : layout.nodes) {
+    if (node % 2 == 0)
+      frame.ui.fill({names.x - 4, rect.y, lanes.right() - names.x + 4, rect.h}, frame.theme.inset, 4);
+    Rect label = Rect{names.x, rect.y, names.w, rect.h}.centered(names.w, 14);
+    if (label.y + 2 < free_from || label.bottom() > lanes.bottom() + 3) continue;
+    free_from = label.bottom() - 0.1F;
+    const Font font = rect.h >= 16 ? Font::small : Font::tiny;
+    const bool begins_rack = node == topology.first_node(topology.rack_of(node)) || topology.nodes() > 12;
+    const Rect rack = label.take_left(topology.racks() > 9 ? 52 : 42);
+    if (begins_rack) frame.ui.text(rack, rack_name(topology.rack_of(node)), font, frame.theme.muted);
+    frame.ui.text(label, node_name(node), font, frame.theme.ink);
+  }
+}
+
+void take_pointer(Frame& frame, const TimelineLayout& layout, Rect names, Rect axis, Rect lanes,
+                  TimelineState& state) {
+  Ui& ui = frame.ui;
+  const TimeWindow whole = TimeWindow::whole(frame.replay());
+  const TimeWindow window = state.window.value_or(whole);
+  const Rect both{lanes.x - 6, axis.y, lanes.w + 12, lanes.bottom() - axis.y};
+  const double pointed = window.seconds_at(ui.pointer().x, lanes);
+  state.scroll -= 30 * (ui.wheel(names) + (Ui::is_shift_down() ? ui.wheel(both) : 0));
+  if (const float notches = ui.wheel(both); notches != 0 && !Ui::is_shift_down())
+    zoom_timeline(frame.session, std::pow(1.3, notches), pointed, state);
+  if (ui.is_dragging(both, 1)) {
+    state.scroll -= ui.pointer_motion().y;
+    if (state.window) state.window->pan(-ui.pointer_motion().x * window.length() / lanes.w, whole);
+  }
+  if (ui.is_dragging(both, 0)) {
+    frame.ask([time = from_seconds(std::clamp(pointed, window.start, window.end))](Session& session) {
+      session.player().seek(session.replay().at_time(time));
+    });
+  }
+  // A click also selects the bar's attempt. A drag does not.
+  if (!ui.clickable(lanes, [] { return "timeline"; }).is_clicked || ui.was_dragged()) return;
+  std::optional<AttemptId> clicked;
+  for (const TimelineLayout::Bar& bar : layout.bars) {
+    if (bar.rect.contains(ui.pointer())) clicked = frame.replay().timeline().spans[bar.span].attempt;
+  }
+  frame.ask([clicked](Session& session) { session.select(clicked); });
+}
+
+}  // namespace
+
+float timeline_height(const Replay& replay, float window_height) {
+  return frame_height + std::clamp(timeline_height_wanted(replay), 66.0F,
+                                   std::max(66.0F, window_height * 0.285F - frame_height));
+}
+
+void zoom_timeline(const Session& session, double factor, std::optional<double> anchor,
+                   TimelineState& state) {
+  const TimeWindow whole = TimeWindow::whole(session.replay());
+  if (!state.window) state.window = whole;
+  state.window->zoom(factor,
+                     anchor.value_or(std::clamp(to_seconds(session.playhead().time), state.window->start,
+                                                state.window->end)),
+                     whole);
+}
+
+void draw_timeline(Frame& frame, Rect area, TimelineState& state) {
+  Ui& ui = frame.ui;
+  const Replay& replay = frame.replay();
+  const SimTime time = frame.session.playhead().time;
+  const TimeWindow whole = TimeWindow::whole(replay);
+  // A zoomed window turns the page when the playhead leaves it.
+  if (std::exchange(state.time, time) != time && state.window &&
+      (to_seconds(time) < state.window->start || to_seconds(time) > state.window->end)) {
+    state.window->pan(to_seconds(time) - state.window->start - state.window->length() / 10, whole);
+  }
+  const TimeWindow window = state.window.value_or(whole);
+
+  ui.panel(area);
+  area = area.inset(12, 8);
+  draw_transport(frame, area.take_top(transport_height, 4));
+  Rect names = area.take_left(replay.run().info.nodes > 99 ? 124 : 100);
+  area.take_right(10);
+  names.take_top(axis_height);
+  const Rect axis = area.take_top(axis_height);
+  const TimelineLayout layout = lay_out_timeline(replay, frame.session.path(), window, area, state.scroll);
+
+  draw_node_names(frame, layout, names, area);
+  for (const auto& [x, label] : layout.ticks) {
+    ui.fill({x, area.y - 2, 1, area.h + 2}, frame.theme.border);
+    if (x < area.right() - 12)
+      ui.text({x - 45, axis.y, 90, axis.h - 2}, label, Font::small, frame.theme.muted, Align::center);
+  }
+  const float playhead = window.x_of(time, area);
+  {
+    const Canvas::Clip clip(ui, area.inset(-1));
+    for (const TimelineLayout::Bar& bar : layout.bars) draw_bar(frame, bar, area);
+    ui.fill(Rect{playhead, area.y - 1, 3 * area.w, area.h + 2}.within(area.inset(-1)),
+            frame.theme.panel.faded(0.5F));
+  }
+  if (playhead >= area.x - 1 && playhead <= area.right() + 1) {
+    ui.fill({playhead - 1, area.y - 3, 2, area.h + 5}, frame.theme.playhead);
+    ui.circle({playhead, area.y - 2}, 4.5F, frame.theme.playhead);
+  }
+  if (layout.full_height > area.h + 1) {
+    const float length = std::max(10.0F, area.h * area.h / layout.full_height);
+    ui.fill({area.right() + 6, area.y + (area.h - length) * state.scroll / (layout.full_height - area.h), 3,
+             length},
+            frame.theme.faint, 1.5F);
+  }
+  take_pointer(frame, layout, names, axis, area, state);
+}
+
+}  // namespace mrlab::viz

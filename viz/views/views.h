@@ -1,0 +1,79 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "viz/model/flow_layout.h"
+#include "viz/model/merge_tree.h"
+#include "viz/model/timeline_layout.h"
+#include "viz/views/frame.h"
+
+// Each part of the window: a function that draws it, and what it remembers between frames.
+namespace mrlab::viz {
+
+void draw_top_bar(Frame& frame, Rect area);
+void draw_narration(Frame& frame, Rect area);
+void draw_cluster_view(Frame& frame, Rect area);
+void draw_help(Frame& frame);
+void draw_notices(Frame& frame);
+
+struct StartState {
+  int scenario_scroll = 0;
+  int run_scroll = 0;
+  int bookmark_scroll = 0;
+};
+void draw_start_view(Frame& frame, Rect area, StartState& state);
+
+struct FlowState {
+  std::optional<FlowModel> model;
+  FlowScroll scroll;
+  StepId step = 0;
+};
+void draw_flow_view(Frame& frame, Rect area, FlowState& state);
+
+struct TaskState {
+  std::pair<TaskId, int> tree_of = {-1, 0};  // a task and a partition
+  MergeTree tree;
+  std::optional<int> chosen_partition;
+  int list_scroll = 0;
+  int log_scroll = 0;
+  int source_scroll = 0;
+  Playhead playhead;
+};
+void draw_task_view(Frame& frame, Rect area, TaskState& state);
+void draw_task_data(Frame& frame, Rect area, TaskId task, TaskState& state);
+void draw_merge_tree(Frame& frame, Rect area, TaskId task, TaskState& state);
+void draw_current_call(Frame& frame, Rect area, TaskId task, TaskState& state);
+
+struct EditState {
+  int draft_revision = -1;
+  int file = 0;
+  int loaded_file = -1;
+  std::string text;
+  bool is_editable = false;
+  std::string title;
+  std::map<std::string_view, std::string> typed;  // for knobs that are being typed in
+  int output_scroll = 0;
+};
+void draw_edit_view(Frame& frame, Rect area, EditState& state);
+
+struct SideState {
+  std::string search;
+  bool is_searching = false;
+  int scroll = 0;
+};
+inline constexpr const char* search_field = "search";
+void draw_side_panel(Frame& frame, Rect area, SideState& state);
+
+struct TimelineState {
+  std::optional<TimeWindow> window;  // none shows the whole run
+  float scroll = 0;
+  SimTime time{};
+};
+float timeline_height(const Replay& replay, float window_height);
+void draw_timeline(Frame& frame, Rect area, TimelineState& state);
+void draw_transport(Frame& frame, Rect area);
+void zoom_timeline(const Session& session, double factor, std::optional<double> anchor, TimelineState& state);
+
+}  // namespace mrlab::viz
