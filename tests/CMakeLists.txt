@@ -24,13 +24,27 @@ target_compile_definitions(test_support PUBLIC
   MRLAB_JAVA="${Java_JAVA_EXECUTABLE}"
   MRLAB_HADOOP_CLASSPATH="${oracle_jar}:${MRLAB_HADOOP_JARS}/*")
 
-function(mrlab_tests folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
-  add_executable(${folder}_tests ${sources})
-  target_link_libraries(${folder}_tests PRIVATE test_support GTest::gmock_main ${ARGN})
-  add_dependencies(${folder}_tests mrlab)
-  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+function(mrlab_tests name)
+  list(TRANSFORM ARGN APPEND /*_test.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE test_support GTest::gmock_main)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 endfunction()
 
-mrlab_tests(parity)
+mrlab_tests(parity_tests parity)
 add_dependencies(parity_tests oracle)
+
+mrlab_tests(sim_tests base kernel hdfs mapreduce scheduler scenario recording analysis cli)
+target_link_libraries(sim_tests PRIVATE SQLiteCpp absl::strings nlohmann_json::nlohmann_json)
+add_dependencies(sim_tests mrlab)
+
+mrlab_tests(viz_tests viz window)
+target_link_libraries(viz_tests PRIVATE mrlab_viz_model nlohmann_json::nlohmann_json)
+add_dependencies(viz_tests mrlab mrlab-view)
+
+add_executable(zipf_text bench/zipf_text.cpp)
+target_link_libraries(zipf_text PRIVATE mrlab_kernel)
+add_executable(window_bench bench/window_bench.cpp)
+target_link_libraries(window_bench PRIVATE mrlab_viz)
+add_custom_target(benchmarks DEPENDS mrlab mrlab-view oracle zipf_text window_bench)

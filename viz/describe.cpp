@@ -47,6 +47,7 @@ std::string App::describe() const {
                 {"bookmarks", session_.preferences().bookmarks.size()},
                 {"notice", session_.notice() ? session_.notice()->text : ""},
                 {"scale", ui_.scale()},
+                {"missing_glyphs", fonts_.missing_glyphs()},
                 {"targets", Json::object()},
                 {"texts", Json::array()}});
   if (timeline_.window) state["timeline_seconds"] = timeline_.window->length();

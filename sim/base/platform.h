@@ -1,9 +1,9 @@
 #pragma once
 
+#include <sys/stat.h>
+
 #include <cstdint>
 #include <filesystem>
-
-struct stat;
 
 // Every call that Linux has and POSIX lacks.
 namespace mrlab::platform {

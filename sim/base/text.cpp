@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <numeric>
 #include <vector>
@@ -60,19 +62,17 @@ std::string counted(std::int64_t count, std::string_view one, std::string_view m
 
 std::string byte_size(std::int64_t bytes) {
   if (bytes < 1024) return counted(bytes, "byte");
-  double amount = static_cast<double>(bytes) / 1024;
-  std::string_view units = "KMGTPE";
-  for (; amount >= 1024; amount /= 1024) units.remove_prefix(1);
-  return fmt::format("{:g} {}B", std::round(amount * 10) / 10, units[0]);
+  const int power = (static_cast<int>(std::bit_width(static_cast<std::uint64_t>(bytes))) - 1) / 10;
+  const double amount = std::ldexp(static_cast<double>(bytes), -10 * power);
+  return fmt::format("{:g} {}B", std::round(amount * 10) / 10, "KMGTPE"[power - 1]);
 }
 
 std::optional<std::int64_t> parse_byte_size(std::string_view text, std::int64_t bare_unit) {
   const std::string lower = absl::AsciiStrToLower(std::string(text));
   absl::string_view number = absl::StripAsciiWhitespace(lower);
   auto unit = static_cast<double>(bare_unit);
-  for (const char* suffix : {"bytes", "ib", "b"}) {
-    if (absl::ConsumeSuffix(&number, suffix)) unit = 1;
-  }
+  const auto consume = [&](const char* suffix) { return absl::ConsumeSuffix(&number, suffix); };
+  if (std::ranges::any_of(std::array{"bytes", "byte", "ib", "b"}, consume)) unit = 1;
   const std::size_t power =
       number.empty() ? std::string_view::npos : std::string_view("kmgt").find(number.back());
   if (power != std::string_view::npos) {
@@ -80,7 +80,9 @@ std::optional<std::int64_t> parse_byte_size(std::string_view text, std::int64_t 
     number.remove_suffix(1);
   }
   double amount = 0;
-  if (!absl::SimpleAtod(number, &amount) || !(amount >= 0)) return std::nullopt;
+  const bool is_decimal = number.find_first_not_of("0123456789. ") == absl::string_view::npos;
+  if (!is_decimal || !absl::SimpleAtod(number, &amount) || (unit == 1 && amount != std::floor(amount)))
+    return std::nullopt;
   // Hadoop's "no limit" is the largest long, which a double rounds up and out of range.
   return static_cast<std::int64_t>(std::min(amount * unit, 0x1p62));
 }

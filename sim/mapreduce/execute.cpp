@@ -134,7 +134,7 @@ JobResult execute_job(const JobRequest& request, const Hdfs& hdfs, const Host& h
     add_task(task.log, work);
     lineages.push_back(&task.lineage);
   }
-  TaskLineage::gather(lineages, job.lineage_budget.keeps_everything(), work);
+  TaskLineage::gather(lineages, job.lineage_budget, work);
   return result;
 }
 

@@ -222,14 +222,17 @@ JobSettings JobSettings::from(const Configuration& configuration) {
   JobSettings settings;
   for (const auto& [key, value] : configuration.values()) find_key(key).reader.read(value, settings);
   settings.sort_buffer_size -= settings.sort_buffer_size % 16;
-  if (settings.reduces > 0 && settings.largest_segment_in_memory() >= settings.shuffle_merge_threshold()) {
+  return settings;
+}
+
+void JobSettings::check() const {
+  if (reduces > 0 && largest_segment_in_memory() >= shuffle_merge_threshold()) {
     fail(
         "mapreduce.reduce.shuffle.memory.limit.percent ({}) must be below "
         "mapreduce.reduce.shuffle.merge.percent "
         "({})",
-        byte_size(settings.largest_segment_in_memory()), byte_size(settings.shuffle_merge_threshold()));
+        byte_size(largest_segment_in_memory()), byte_size(shuffle_merge_threshold()));
   }
-  return settings;
 }
 
 std::int64_t JobSettings::spill_threshold() const { return share_of(sort_buffer_size, spill_percent); }

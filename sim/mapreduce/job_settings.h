@@ -28,8 +28,9 @@ class Configuration {
 
 // A configuration read into numbers. The defaults are Hadoop 3.4's; where it computes in float, so does this.
 struct JobSettings {
-  // Fails when values that are valid alone contradict each other.
   static JobSettings from(const Configuration& configuration);
+  // Fails when values that are valid alone contradict each other.
+  void check() const;
 
   std::int64_t block_size = std::int64_t{128} << 20;
   int replication = 3;

@@ -36,13 +36,17 @@ std::span<const InputRecord> LineReader::next_batch() {
   return lines_;
 }
 
-// Keeps the unfinished line, and at least doubles it, so that a long line is scanned only a few times.
-void LineReader::load_more() {
-  const auto kept = static_cast<std::int64_t>(buffer_.size() - line_start_);
-  if (kept > limits::record_bytes) {
+void LineReader::check_length(std::int64_t length) const {
+  if (length > limits::record_bytes) {
     fail("{} has a line longer than {}, which is the limit", in_quotes(base_name(file_.path)),
          byte_size(limits::record_bytes));
   }
+}
+
+// Keeps the unfinished line, and at least doubles it, so that a long line is scanned only a few times.
+void LineReader::load_more() {
+  const auto kept = static_cast<std::int64_t>(buffer_.size() - line_start_);
+  check_length(kept - 1);
   if (line_start_ > 0) std::copy_n(buffer_.data() + line_start_, kept, buffer_.data());
   buffer_.shrink_to(kept);
   buffer_offset_ += static_cast<std::int64_t>(line_start_);
@@ -89,6 +93,7 @@ void LineReader::take_line(std::size_t text_end, std::size_t next_start) {
   const std::int64_t offset = buffer_offset_ + static_cast<std::int64_t>(line_start_);
   const auto length = static_cast<std::int64_t>(next_start - line_start_);
   std::string_view text(buffer_.data() + line_start_, text_end - line_start_);
+  check_length(std::ssize(text));
   line_start_ = next_start;
   examined_ = offset + length;
   // A line that starts exactly at the split's end is still this split's, since the next one skips it.

@@ -25,6 +25,7 @@ class LineReader {
   std::int64_t bytes_read() const;
 
  private:
+  void check_length(std::int64_t length) const;
   void load_more();
   void cut_lines();
   void take_line(std::size_t text_end, std::size_t next_start);

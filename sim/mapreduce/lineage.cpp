@@ -159,51 +159,56 @@ Tag TaskLineage::group_pair(Bytes key, Bytes value, JobCode::Types types, std::o
   return keep_pair(std::move(pair), key, value, types, in_sample, in_sample && partition);
 }
 
-void TaskLineage::gather(std::span<TaskLineage* const> tasks, bool everything, JobWork& work) {
-  const auto trim = [everything](std::string& text) {
-    if (!everything && text.size() > longest_sample_text) text.resize(longest_sample_text);
+std::vector<CallId> TaskLineage::move_records_to(JobWork& work, OperationId first_operation,
+                                                 PairsByTag& pair_of_tag) {
+  const bool everything = work.has_every_record;
+  const auto adopt = [&](auto& record) {
+    record.operation += first_operation;
+    for (std::string* text : {&record.key, &record.value}) {
+      if (!everything && text->size() > longest_sample_text) text->resize(longest_sample_text);
+    }
+    return std::move(record);
   };
-  std::vector<std::optional<PairId>> pair_of_tag;
-  if (!tasks.empty()) pair_of_tag.resize(tasks.front()->budget_.last_tag_ + 1);
+  std::vector<CallId> call_ids;
+  for (auto& [call, in_sample] : calls_) {
+    call_ids.push_back(count_of(work.calls));
+    if (everything || in_sample) work.calls.push_back(adopt(call));
+  }
+  for (auto& [pair, tag, in_sample, followed] : pairs_) {
+    if (tag != 0 && (everything || followed)) pair_of_tag[tag] = count_of(work.pairs);
+    pair.made_by = call_ids[pair.made_by];
+    if (everything || in_sample) work.pairs.push_back(adopt(pair));
+  }
+  return call_ids;
+}
 
+void TaskLineage::link_pairs(JobWork& work, const std::vector<CallId>& call_ids,
+                             const PairsByTag& pair_of_tag) const {
+  for (const auto& [tag, position] : sorted_positions_) {
+    if (pair_of_tag[tag]) work.pairs[*pair_of_tag[tag]].sorted_position = position;
+  }
+  for (const Use& use : uses_) {
+    if (!pair_of_tag[use.tag] || !(work.has_every_record || calls_[use.call].in_sample)) continue;
+    Pair& pair = work.pairs[*pair_of_tag[use.tag]];
+    pair.used_by = call_ids[use.call];
+    pair.used_position = use.position;
+  }
+}
+
+void TaskLineage::gather(std::span<TaskLineage* const> tasks, const LineageBudget& budget, JobWork& work) {
+  work.has_every_record = budget.keeps_everything();
+  PairsByTag pair_of_tag(budget.last_tag_ + 1);
   // A pair is used by its own task or by a later one.
   for (TaskId task = 0; task < count_of(tasks); ++task) {
     TaskLineage& lineage = *tasks[task];
-    const OperationId first_operation = work.tasks[task].first_operation;
-    std::vector<CallId> call_ids;
-    for (auto& [call, in_sample] : lineage.calls_) {
-      call_ids.push_back(count_of(work.calls));
-      if (!everything && !in_sample) continue;
-      call.operation += first_operation;
-      trim(call.key);
-      trim(call.value);
-      work.calls.push_back(std::move(call));
-    }
-    for (auto& [pair, tag, in_sample, followed] : lineage.pairs_) {
-      if (!everything && !in_sample) continue;
-      if (tag != 0 && (everything || followed)) pair_of_tag[tag] = count_of(work.pairs);
-      pair.made_by = call_ids[pair.made_by];
-      pair.operation += first_operation;
-      trim(pair.key);
-      trim(pair.value);
-      work.pairs.push_back(std::move(pair));
-    }
-    for (const auto& [tag, position] : lineage.sorted_positions_) {
-      if (pair_of_tag[tag]) work.pairs[*pair_of_tag[tag]].sorted_position = position;
-    }
-    for (const Use& use : lineage.uses_) {
-      if (!pair_of_tag[use.tag] || !(everything || lineage.calls_[use.call].in_sample)) continue;
-      Pair& pair = work.pairs[*pair_of_tag[use.tag]];
-      pair.used_by = call_ids[use.call];
-      pair.used_position = use.position;
-    }
+    lineage.link_pairs(work, lineage.move_records_to(work, work.tasks[task].first_operation, pair_of_tag),
+                       pair_of_tag);
     for (const FollowedKey& followed : lineage.followed_) {
       // The first map has a row for every key, so that one never emitted is known to have been followed.
       if (followed.emitted > 0 || (task == 0 && work.maps > 0))
         work.followed_keys.push_back({task, followed.key, followed.emitted});
     }
   }
-  work.has_every_record = everything;
 }
 
 }  // namespace mrlab

@@ -53,6 +53,10 @@ class TaskLineage {
   void map_call(OperationId operation, std::int64_t position, const InputRecord& record);
   // `partitions` is zero in a map-only job. Returns the tag for the pair to carry.
   Tag map_pair(OperationId operation, std::int64_t position, Bytes key, Bytes value, int partitions);
+  // Puts the current map() call before the combiner's calls, in case one of its later pairs is kept.
+  void spill_interrupts_map() {
+    if (!followed_.empty()) keep_pending_map_call(false);
+  }
   // False once the tags given out so far can have no use.
   bool watches_everything() const { return budget_.keeps_everything() || !followed_.empty(); }
   void note_sorted(Tag tag, std::int64_t position);
@@ -67,7 +71,7 @@ class TaskLineage {
   Tag group_pair(Bytes key, Bytes value, JobCode::Types types, std::optional<int> partition);
 
   // Joins the tasks' lineage into `work`, whose tasks they match in order.
-  static void gather(std::span<TaskLineage* const> tasks, bool everything, JobWork& work);
+  static void gather(std::span<TaskLineage* const> tasks, const LineageBudget& budget, JobWork& work);
 
  private:
   struct KeptCall {
@@ -86,6 +90,12 @@ class TaskLineage {
     std::int64_t position;
   };
 
+  // For each tag, its pair in the job's work, if that is kept with its links.
+  using PairsByTag = std::vector<std::optional<PairId>>;
+
+  // Returns each call's id in `work`.
+  std::vector<CallId> move_records_to(JobWork& work, OperationId first_operation, PairsByTag& pair_of_tag);
+  void link_pairs(JobWork& work, const std::vector<CallId>& call_ids, const PairsByTag& pair_of_tag) const;
   std::string keep_text(std::string_view text);
   FollowedKey* find_followed(Bytes key);
   void keep_pending_map_call(bool in_sample);

@@ -47,7 +47,7 @@ class MapTask {
 
  private:
   void check_blocks_read(std::int64_t blocks) {
-    if ((task_.job.blocks_read += blocks) > limits::blocks) {
+    if (task_.job.blocks_read.fetch_add(blocks) + blocks > limits::blocks) {
       fail(
           "lines are so much longer than blocks of {} that the maps would read over {} blocks, which is the "
           "limit; raise dfs.blocksize",
@@ -117,6 +117,7 @@ class MapTask {
     count_inputs(entry.source + 1);
     while (const std::optional<SpillCause> cause = trigger_.cause_before(entry.key_size, entry.value_size)) {
       if (cause == SpillCause::oversized_record) return false;
+      task_.lineage.spill_interrupts_map();
       spill_and_go_on(*cause);
     }
     trigger_.add(entry.key_size, entry.value_size);

@@ -36,8 +36,7 @@ class PiecesContent : public Content {
 
 Spool::Piece::Piece(Spool& spool, std::string_view bytes) : spool_(&spool), size_(std::ssize(bytes)) {
   if (spool.memory_left_.fetch_sub(size_) >= size_) {
-    memory_ = std::make_unique_for_overwrite<char[]>(size_);
-    bytes.copy(memory_.get(), size_);
+    memory_ = bytes;
   } else {
     spool.memory_left_ += size_;
     file_offset_ = spool.file_size_.fetch_add(size_);
@@ -52,7 +51,7 @@ Spool::Piece::Piece(Piece&& other) noexcept
       size_(std::exchange(other.size_, 0)) {}
 
 Spool::Piece::~Piece() {
-  if (memory_) {
+  if (!memory_.empty()) {
     spool_->memory_left_ += size_;
   } else if (std::cmp_greater_equal(size_, piece_size)) {
     spool_->file_->discard(file_offset_, size_);
@@ -61,7 +60,7 @@ Spool::Piece::~Piece() {
 
 std::string_view Spool::Piece::load(ByteBuffer& buffer) const {
   const auto size = static_cast<std::size_t>(size_);
-  if (memory_) return {memory_.get(), size};
+  if (!memory_.empty()) return memory_;
   buffer.clear();
   spool_->file().read_at(file_offset_, {buffer.extend(size), size});
   return buffer.view();

@@ -34,7 +34,7 @@ class Spool {
 
    private:
     Spool* spool_;
-    std::unique_ptr<char[]> memory_;
+    std::string memory_;  // empty if the bytes are in the file
     std::int64_t file_offset_ = 0;
     std::int64_t size_;
   };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <ranges>
 #include <set>
 #include <tuple>
 
@@ -45,14 +46,14 @@ void add_operation_steps(const Recording& run, const RunIndex& index, const Span
 // A phase of the job ends with the last step of its sort: all mapped, all sorted, all spilled, and so on.
 void mark_phase_ends(const Recording& run, const RunIndex& index, std::vector<Step>& steps) {
   std::set<std::tuple<StepKind, Phase, TaskKind>> seen;
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-    const bool is_operation = step->kind == StepKind::operation_ended;
-    if (!is_operation && step->kind != StepKind::buffer_sorted && step->kind != StepKind::output_fetched)
+  for (Step& step : std::views::reverse(steps)) {
+    const bool is_operation = step.kind == StepKind::operation_ended;
+    if (!is_operation && step.kind != StepKind::buffer_sorted && step.kind != StepKind::output_fetched)
       continue;
     const Phase phase =
-        is_operation ? run.timeline.spans[index.span_of_operation[step->subject]].phase : Phase{};
-    if (seen.emplace(step->kind, phase, run.timeline.attempts[step->attempt].kind).second)
-      step->grain = Grain::phase;
+        is_operation ? run.timeline.spans[index.span_of_operation[step.subject]].phase : Phase{};
+    if (seen.emplace(step.kind, phase, run.timeline.attempts[step.attempt].kind).second)
+      step.grain = Grain::phase;
   }
 }
 

@@ -62,13 +62,13 @@ Path Workspace::find(std::string_view run) const {
   if (const std::optional<RunId> id = parse_id(run); id && std::ranges::binary_search(ids, *id))
     return file_of(*id);
   std::vector<std::string> names;
-  for (auto id = ids.rbegin(); id != ids.rend(); ++id) {
+  for (const RunId id : std::views::reverse(ids)) {
     try {
-      names.push_back(read_summary(file_of(*id)).info.name);
+      names.push_back(read_summary(file_of(id)).info.name);
     } catch (const Error&) {
       continue;  // One damaged run must not hide the others; `runs list` reports it.
     }
-    if (names.back() == run) return file_of(*id);
+    if (names.back() == run) return file_of(id);
   }
   if (std::error_code ignored; std::filesystem::is_regular_file(run, ignored)) return run;
   if (names.empty())

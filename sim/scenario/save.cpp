@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
+#include <algorithm>
 #include <sstream>
 
 #include "base/error.h"
@@ -31,8 +32,8 @@ std::string describe(const Scenario& scenario, bool spell_out) {
   };
   if (!scenario.description.empty()) add("description", toml_string(scenario.description));
   add("seed", scenario.seed);
-  std::vector<std::string> followed;
-  for (const std::string& key : scenario.followed_keys) followed.push_back(toml_string(key));
+  std::vector<std::string> followed = scenario.followed_keys;
+  std::ranges::transform(followed, followed.begin(), toml_string);
   if (!followed.empty()) add("follow", fmt::format("[{}]", fmt::join(followed, ", ")));
 
   text += "\n[cluster]\n";

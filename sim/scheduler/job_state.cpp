@@ -21,7 +21,7 @@ JobState::JobState(World& world, Monitor& monitor)
 
 AttemptId JobState::begin_attempt(Attempt attempt) {
   std::vector<bool>& rows = rows_in_use_[attempt.node];
-  attempt.row = static_cast<int>(std::find(rows.begin(), rows.end(), false) - rows.begin());
+  attempt.row = static_cast<int>(std::ranges::find(rows, false) - rows.begin());
   if (attempt.row == count_of(rows)) rows.push_back(false);
   rows[attempt.row] = true;
   attempt.start = world_.now();

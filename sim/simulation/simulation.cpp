@@ -18,6 +18,7 @@ Simulation::Simulation(Scenario scenario, std::optional<BuiltInJob> job)
       job_(job ? std::move(*job) : built_in_job(scenario_.job)),
       settings_(JobSettings::from(scenario_.configuration)),
       hdfs_(scenario_.cluster.topology(), scenario_.seed) {
+  settings_.check();
   check_job_fits(scenario_.cluster, settings_);
   const std::vector<std::string> folders = upload_inputs(scenario_.inputs, settings_, hdfs_);
   splits_ = compute_splits(hdfs_.layout(), list_input(hdfs_, folders, settings_), settings_, scenario_.api);

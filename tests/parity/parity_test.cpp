@@ -230,6 +230,16 @@ TEST_F(Parity, ReducersShortOfMemory) {
   }
 }
 
+TEST_F(Parity, QuickSortsWorstCase) {
+  const Outcome killer = Process({MRLAB_JAVA, "-cp", MRLAB_HADOOP_CLASSPATH, "SortKiller"}).wait();
+  ASSERT_EQ(killer.status, 0) << killer.err;
+  Case only = begin_case({"postings"}, 1);
+  only.set("mapreduce.job.maps", 1);
+  only.files["words"] = killer.out;
+  expect_same_as_hadoop({only});
+  EXPECT_EQ(failed_on_both_, 0);
+}
+
 TEST_F(Parity, OddInputs) {
   const std::string packed = gzip(random_words(random_, 200'000, 1000));
   const std::vector<std::map<std::string, std::string>> inputs = {

@@ -1,7 +1,6 @@
 #include "support/process.h"
 
 #include <fcntl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -14,9 +13,10 @@ Process::Process(const std::vector<std::string>& command,
                  const std::map<std::string, std::string>& environment)
     : streams_(std::filesystem::temp_directory_path(), "mrlab-process-"), id_(::fork()) {
   if (id_ != 0) return;
-  ::dup2(::open("/dev/null", O_RDONLY), STDIN_FILENO);
-  ::dup2(::creat((streams_.path() / "out").c_str(), 0600), STDOUT_FILENO);
-  ::dup2(::creat((streams_.path() / "err").c_str(), 0600), STDERR_FILENO);
+  for (int stream = 0; const char* name : {"in", "out", "err"}) {
+    const int file = ::open((streams_.path() / name).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (file < 0 || ::dup2(file, stream++) < 0) ::_exit(126);
+  }
   std::signal(SIGINT, SIG_DFL);
   for (const auto& [name, value] : environment) {
     value.empty() ? ::unsetenv(name.c_str()) : ::setenv(name.c_str(), value.c_str(), 1);
@@ -38,11 +38,10 @@ Process::~Process() {
 
 Outcome Process::wait() {
   int status = 0;
-  rusage usage{};
-  ::wait4(id_, &status, 0, &usage);
+  ::waitpid(id_, &status, 0);
   id_ = 0;
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-          read_file(streams_.path() / "out"), read_file(streams_.path() / "err"), usage.ru_maxrss};
+          read_file(streams_.path() / "out"), read_file(streams_.path() / "err")};
 }
 
 Path Scratch::write(const Path& name, std::string_view bytes) const {

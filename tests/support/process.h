@@ -14,7 +14,6 @@ struct Outcome {
   int status = 0;  // the exit code, or 128 plus the signal
   std::string out;
   std::string err;
-  long peak_memory_kb = 0;
 };
 
 // A child process, killed if it is still running when this goes.

@@ -34,8 +34,6 @@ struct OpenCard {
   const Window& operator[](Column column) const { return windows[static_cast<int>(column)]; }
 };
 
-Column before(Column column) { return static_cast<Column>(static_cast<int>(column) - 1); }
-
 class FlowPlanner {
  public:
   FlowPlanner(FlowModel& model, const FlowRequest& request, FlowScroll& scroll)
@@ -177,7 +175,6 @@ class FlowPlanner {
     const bool is_unsorted = which == Column::buffer && !has_happened(own.settles);
     const Chip& chip = is_unsorted ? (*open.card)[Column::map][row] : own;
     const Rect rect = open[which].rect(row);
-    const bool is_sorting = which == Column::buffer && is_fresh(own.settles);
     FlowLayout::PlacedChip placed{which,
                                   &chip,
                                   rect,
@@ -190,25 +187,29 @@ class FlowPlanner {
 
     if (which == Column::group) list_values(chip, placed);
 
-    const std::vector<int> same_row = {row};
-    for (const int source :
-         placed.has_appeared ? (is_unsorted ? same_row : own.sources) : std::vector<int>()) {
-      const Window& from = open[before(which)];
-      if (!from.has(source)) continue;
-      const Chip& origin = (*open.card)[before(which)][source];
-      layout_.links.push_back({from.rect(source).right_middle(), rect.left_middle(), chip.partition,
-                               chip.is_lit && origin.is_lit, 0});
-      if (is_sorting && !is_fresh(own.appears)) {
-        if (open[which].has(source)) layout_.movers.push_back({&chip, open[which].rect(source), rect});
-        placed.is_arriving = open[which].has(source);
-      } else if (is_fresh(own.appears)) {
-        // The pairs that a combiner folds travel as they were; a line's pair and a reducer's result are new.
-        const bool travels = which != Column::map && which != Column::output;
-        layout_.movers.push_back({travels ? &origin : &chip, from.rect(source), rect});
-        placed.is_arriving = true;
-      }
+    if (placed.has_appeared) {
+      for (const int source : is_unsorted ? std::span<const int>(&row, 1) : std::span(own.sources))
+        link_chip(open, own, source, placed);
     }
     layout_.chips.push_back(std::move(placed));
+  }
+
+  void link_chip(const OpenCard& open, const Chip& own, int source, FlowLayout::PlacedChip& placed) {
+    const Column which = placed.column;
+    const Window& from = open[before(which)];
+    if (!from.has(source)) return;
+    const Chip& origin = (*open.card)[before(which)][source];
+    layout_.links.push_back({from.rect(source).right_middle(), placed.rect.left_middle(),
+                             placed.chip->partition, placed.chip->is_lit && origin.is_lit, 0});
+    if (is_fresh(own.appears)) {
+      // The pairs that a combiner folds travel as they were; a line's pair and a reducer's result are new.
+      const bool travels = which != Column::map && which != Column::output;
+      layout_.movers.push_back({travels ? &origin : placed.chip, from.rect(source), placed.rect});
+      placed.is_arriving = true;
+    } else if (which == Column::buffer && is_fresh(own.settles) && open[which].has(source)) {
+      layout_.movers.push_back({placed.chip, open[which].rect(source), placed.rect});
+      placed.is_arriving = true;
+    }
   }
 
   // One curve for each pair where both ends are drawn in full, and else a ribbon as wide as the bytes.

@@ -291,9 +291,9 @@ class MapCardBuilder {
   void add_total(Column column, int partition, std::int64_t bytes, StepId appears) {
     if (count_of(card_[column]) == most_partitions_listed) return;
     Chip chip = total_chip(byte_size(bytes), "", partition, appears);
-    const std::vector<Chip>& before = card_[static_cast<Column>(static_cast<int>(column) - 1)];
-    for (int row = 0; row < count_of(before); ++row) {
-      if (before[row].partition == partition) chip.sources.push_back(row);
+    const std::vector<Chip>& sources = card_[before(column)];
+    for (int row = 0; row < count_of(sources); ++row) {
+      if (sources[row].partition == partition) chip.sources.push_back(row);
     }
     chip.is_lit = is_on_path() && model_.path()->partitions().contains(partition);
     card_[column].push_back(std::move(chip));

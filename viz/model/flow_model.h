@@ -14,6 +14,11 @@ namespace mrlab::viz {
 enum class Column : std::uint8_t { input, map, buffer, spill, merge, group, output };
 inline constexpr int column_count = 7;
 
+// The column that feeds this one.
+constexpr Column before(Column column) {
+  return static_cast<Column>(std::max(static_cast<int>(column), 1) - 1);
+}
+
 struct Chip {
   enum class Kind : std::uint8_t {
     blank,    // keeps a later chip in line with its spill

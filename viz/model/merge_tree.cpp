@@ -28,6 +28,25 @@ void arrange(MergeTree& tree, const std::map<OperationId, int>& node_of_merge) {
   }
 }
 
+// The last pass of a reducer writes no file, so its node is what reduce() reads, from when it starts.
+MergeTree::Node node_of(const Replay& replay, OperationId id, bool is_lit) {
+  const Operation& merge = replay.work().operations[id];
+  if (merge.kind == OperationKind::reduce) {
+    return {operation_name(merge),
+            merge.records_in,
+            merge.bytes_in,
+            replay.at_time(replay.span_of(id).start).step,
+            is_lit,
+            {}};
+  }
+  return {operation_name(merge),
+          merge.records_out,
+          merge.bytes_out,
+          replay.step_of(StepKind::operation_ended, id),
+          is_lit,
+          merge.merged_by};
+}
+
 }  // namespace
 
 MergeTree merge_tree(const Replay& replay, const KeyPath* path, TaskId task, int partition) {
@@ -35,8 +54,7 @@ MergeTree merge_tree(const Replay& replay, const KeyPath* path, TaskId task, int
   const bool is_lit = path != nullptr && path->partitions().contains(partition);
   MergeTree tree;
   const auto add = [&](std::string label, const auto& file, StepId appears, bool is_on_path) {
-    tree.nodes.push_back(
-        {std::move(label), file.records, file.bytes, appears, is_on_path, file.merged_by, {}, 0, 0, 0});
+    tree.nodes.push_back({std::move(label), file.records, file.bytes, appears, is_on_path, file.merged_by});
   };
   for (TaskId map = 0; task >= work.maps && map < work.maps; ++map) {
     const Segment& segment = work.segment(map, partition);
@@ -54,17 +72,8 @@ MergeTree merge_tree(const Replay& replay, const KeyPath* path, TaskId task, int
         add(operation_name(operation), work.spill_parts[part], ended, is_lit && path->has_operation(id));
     }
     if (operation.inputs > 0 && operation.partition.value_or(partition) == partition) {
-      const bool is_reduce = operation.kind == OperationKind::reduce;
-      const Segment result{0,
-                           0,
-                           is_reduce ? operation.records_in : operation.records_out,
-                           is_reduce ? operation.bytes_in : operation.bytes_out,
-                           operation.merged_by,
-                           false};
       node_of_merge[id] = count_of(tree.nodes);
-      add(operation_name(operation), result,
-          is_reduce ? replay.at_time(replay.span_of(id).start).step : ended,
-          is_lit && path->has_operation(id));
+      tree.nodes.push_back(node_of(replay, id, is_lit && path->has_operation(id)));
     }
     ++id;
   }

@@ -17,7 +17,7 @@ struct MergeTree {
     StepId appears = 0;
     bool is_lit = false;
     std::optional<OperationId> merged_by;
-    std::optional<int> parent;
+    std::optional<int> parent = {};
     int level = 0;  // leaves are at zero
     int first_leaf = 0;
     int leaves = 0;

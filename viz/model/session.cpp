@@ -123,6 +123,7 @@ void Session::adopt(const Loaded& loaded, const std::optional<Place>& place) {
   replay_ = loaded.replay;
   contents_ = loaded.contents;
   recorded_as_ = loaded.recorded_as;
+  kept_as_ = std::make_shared<std::optional<RunId>>();
   if (place) {
     draft_.reset();
     has_tried_draft_ = false;
@@ -203,27 +204,18 @@ void Session::keep(const std::function<void(const std::string&)>& then) {
     if (then) then(*recorded_as_);
     return;
   }
-  if (saver_.is_busy()) {
-    // The save under way may be of this very run.
-    saver_.add([this, then, replay = replay_,
-                scenario = scenario_of_open_run()](Monitor& /*monitor*/) -> Worker::Finish {
-      return [=, this] { replay == replay_&& recorded_as_ ? keep(then) : record(scenario, replay, then); };
+  guarded([&] {
+    saver_.add([this, then, kept_as = kept_as_,
+                scenario = scenario_of_open_run()](Monitor& monitor) -> Worker::Finish {
+      if (!*kept_as)
+        *kept_as = record_run(Simulation(scenario), workspace_, {platform::core_count(), {}}, monitor).id;
+      return [this, then, kept_as, id = std::to_string(**kept_as)] {
+        if (kept_as == kept_as_) recorded_as_ = id;
+        refresh_library();
+        tell(fmt::format("Kept as run {}.", id));
+        if (then) then(id);
+      };
     });
-    return;
-  }
-  guarded([&] { record(scenario_of_open_run(), replay_, then); });
-}
-
-void Session::record(const Scenario& scenario, const std::shared_ptr<const Replay>& replay,
-                     const std::function<void(const std::string&)>& then) {
-  saver_.add([=, this](Monitor& monitor) -> Worker::Finish {
-    const RunId id = record_run(Simulation(scenario), workspace_, {platform::core_count(), {}}, monitor).id;
-    return [=, this] {
-      if (replay == replay_) recorded_as_ = std::to_string(id);
-      refresh_library();
-      tell(fmt::format("Kept as run {}.", id));
-      if (then) then(std::to_string(id));
-    };
   });
 }
 

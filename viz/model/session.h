@@ -106,8 +106,6 @@ class Session {
   Place place() const;
   void go_to(const Place& place);
   Scenario scenario_of_open_run() const;
-  void record(const Scenario& scenario, const std::shared_ptr<const Replay>& replay,
-              const std::function<void(const std::string&)>& then);
   void guarded(const std::function<void()>& action);
 
   Workspace workspace_;
@@ -121,6 +119,8 @@ class Session {
   std::shared_ptr<const Replay> replay_;
   std::vector<ContentPtr> contents_;
   std::optional<std::string> recorded_as_;
+  // The saver's own note of the open run's id, so that asking twice records it once.
+  std::shared_ptr<std::optional<RunId>> kept_as_;
   std::optional<Player> player_;
   std::optional<KeyPath> path_;
   std::optional<AttemptId> selection_;

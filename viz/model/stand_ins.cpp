@@ -7,9 +7,6 @@
 namespace mrlab::viz {
 namespace {
 
-constexpr char32_t first_private = 0xE000;
-constexpr char32_t last_private = 0xF8FF;
-
 template <class Change>
 std::string change_each(std::string_view text, const Change& change) {
   std::string changed;
@@ -24,9 +21,9 @@ std::string change_each(std::string_view text, const Change& change) {
 }  // namespace
 
 char32_t StandIns::hide(char32_t code) {
-  if (code <= 0xFFFF && (code < first_private || code > last_private)) return code;
+  if (code <= 0xFFFF && !is_private_use(code)) return code;
   const auto index = static_cast<char32_t>(std::ranges::find(hidden_, code) - hidden_.begin());
-  if (first_private + index > last_private) return 0xFFFD;
+  if (!is_private_use(first_private + index)) return 0xFFFD;
   if (index == hidden_.size()) hidden_.push_back(code);
   return first_private + index;
 }

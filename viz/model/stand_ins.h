@@ -6,6 +6,9 @@
 
 namespace mrlab::viz {
 
+inline constexpr char32_t first_private = 0xE000;
+constexpr bool is_private_use(char32_t code) { return code >= first_private && code <= 0xF8FF; }
+
 // ImGui's text fields hold 16-bit characters, and would turn an emoji into U+FFFD. While text is in a field,
 // each larger character is replaced by one from the private use area.
 class StandIns {

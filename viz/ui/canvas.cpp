@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/utf8.h"
+#include "viz/model/stand_ins.h"
 
 namespace mrlab::viz {
 namespace {
@@ -115,7 +116,7 @@ std::string_view Canvas::drawable(std::string_view text, std::size_t most_chars)
   escaped_.clear();
   for (std::string_view rest = safe; !rest.empty();) {
     const Utf8Char next = first_char(rest);
-    if (next.code > 0xFFFF || (next.code >= 0xE000 && next.code <= 0xF8FF) || next.code == 0xFEFF) {
+    if (next.code > 0xFFFF || is_private_use(next.code) || next.code == 0xFEFF) {
       escaped_ += fmt::format("\\u{{{:X}}}", static_cast<std::uint32_t>(next.code));
     } else {
       escaped_ += rest.substr(0, next.length);

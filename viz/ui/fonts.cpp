@@ -5,6 +5,7 @@
 #include <imgui.h>
 #include <imgui_freetype.h>
 
+#include <algorithm>
 #include <cmath>
 #include <deque>
 #include <map>
@@ -13,6 +14,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/utf8.h"
+#include "viz/model/stand_ins.h"
 
 namespace mrlab::viz {
 namespace {
@@ -25,7 +27,7 @@ struct Style {
 constexpr const char* regular = "Inter,sans-serif:regular";
 constexpr const char* bold = "Inter,sans-serif:demibold";
 constexpr const char* mono = "JetBrains Mono,monospace:regular";
-constexpr const char* mono_bold = "JetBrains Mono,monospace:bold";
+constexpr const char* bold_mono = "JetBrains Mono,monospace:bold";
 constexpr std::array<Style, font_count> styles = {{{bold, 11},
                                                    {regular, 13},
                                                    {bold, 13},
@@ -36,9 +38,9 @@ constexpr std::array<Style, font_count> styles = {{{bold, 11},
                                                    {bold, 32},
                                                    {mono, 12.5F},
                                                    {mono, 14},
-                                                   {mono_bold, 14},
+                                                   {bold_mono, 14},
                                                    {mono, 17},
-                                                   {mono_bold, 17}}};
+                                                   {bold_mono, 17}}};
 
 template <class T, void (*destroy)(T*)>
 using Owned = std::unique_ptr<T, decltype([](T* object) { destroy(object); })>;
@@ -159,7 +161,7 @@ bool Fonts::prepare(float scale) {
     std::map<Files::Face*, std::vector<ImWchar>> codes = {{&main, {' ', '~'}}};
     for (const char32_t code : characters_) {
       // Stand-ins for larger characters must not show as some font's private glyphs.
-      if (code >= 0xE000 && code <= 0xF8FF) continue;
+      if (is_private_use(code)) continue;
       Files::Face* face = main.has(code) ? &main : files_->having(code);
       if (face != nullptr) codes[face].insert(codes[face].end(), 2, static_cast<ImWchar>(code));
     }
@@ -169,6 +171,10 @@ bool Fonts::prepare(float scale) {
   // Claiming that the atlas owned the bytes spared it a copy of every file.
   for (ImFontConfig& config : atlas.ConfigData) config.FontDataOwnedByAtlas = false;
   if (!atlas.Build()) fail("cannot build the fonts");
+  missing_glyphs_ = static_cast<int>(std::ranges::count_if(characters_, [this](char32_t code) {
+    return !is_private_use(code) &&
+           get(Font::mono)->FindGlyphNoFallback(static_cast<ImWchar>(code)) == nullptr;
+  }));
   scale_ = scale;
   is_stale_ = false;
   return true;

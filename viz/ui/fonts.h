@@ -40,6 +40,8 @@ class Fonts {
   // Between frames: rebuilds the atlas if need be, and says whether it did.
   bool prepare(float scale);
 
+  // How many of the characters drawn no installed font has.
+  int missing_glyphs() const { return missing_glyphs_; }
   ImFont* get(Font font) const { return fonts_[static_cast<int>(font)]; }
 
  private:
@@ -48,6 +50,7 @@ class Fonts {
   std::unique_ptr<Files> files_;
   std::set<char32_t> characters_;
   std::array<ImFont*, font_count> fonts_{};
+  int missing_glyphs_ = 0;
   float scale_ = 0;
   bool is_stale_ = true;
 };

@@ -23,7 +23,7 @@ class Ui : public Canvas {
     bool takes_focus;
   };
   struct FieldStyle {
-    std::string_view hint = "";
+    std::string_view hint = {};
     Font font = Font::body;
     bool is_multiline = false;
     bool selects_all = false;

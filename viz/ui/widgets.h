@@ -21,7 +21,7 @@ bool toggle(Ui& ui, const std::string& id, Rect rect, bool is_on);
 
 struct MenuItem {
   std::string label;
-  std::string detail = "";
+  std::string detail = {};
   bool is_heading = false;
   bool is_chosen = false;
 };
@@ -35,7 +35,7 @@ struct PairLook {
   bool is_lit = false;
   bool is_current = false;
   float opacity = 1;
-  std::string_view short_value = "";  // in place of a value that does not fit
+  std::string_view short_value = {};  // in place of a value that does not fit
   bool is_numbered = true;
 };
 void pair_chip(Ui& ui, Rect rect, std::string_view key, std::string_view value, const PairLook& look);

@@ -60,6 +60,7 @@ void draw_file_tabs(Frame& frame, Rect area, const Scenario& draft, EditState& s
   } else {
     const auto items = [&] {
       std::vector<MenuItem> files;
+      files.reserve(draft.inputs.size());
       for (const Input& input : draft.inputs)
         files.push_back({input.name, byte_size(input.content->size()), false, count_of(files) == state.file});
       return files;

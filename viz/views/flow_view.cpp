@@ -118,10 +118,12 @@ class FlowPainter {
         ui_.text_that_fits(rest, {full, placed, name}, header.h < 18 ? Font::tiny : Font::small_bold, color),
         14);
     if (has_started && ui_.hovers(title)) ui_.explain(title, name, explain_placement(replay_, id));
-    if (!card.is_open) {
-      draw_folded(card.task, header);
-      return;
-    }
+    card.is_open ? draw_open(card, rest) : draw_folded(card.task, header);
+  }
+
+  // `rest` is what the title leaves of the header.
+  void draw_open(const FlowLayout::PlacedCard& card, Rect rest) {
+    const bool is_map = card.task < replay_.work().maps;
     const std::string file =
         is_map ? split_name(replay_.run(), card.task) : part_file_name(replay_, card.task);
     const float note = ui_.text_that_fits(rest, {card.note, card.note.empty() ? "" : "a sample"}, Font::small,

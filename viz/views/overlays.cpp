@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "analysis/wording.h"
@@ -9,11 +10,11 @@ namespace {
 
 void draw_shortcut(Frame& frame, Rect row, const Shortcut& shortcut) {
   Ui& ui = frame.ui;
-  for (auto key = shortcut.keys.rbegin(); key != shortcut.keys.rend(); ++key) {
-    const Rect cap = row.take_right(std::max(20.0F, ui.width_of(key->first, Font::code) + 10), 4).inset(0, 3);
+  for (const auto& [key, command] : std::views::reverse(shortcut.keys)) {
+    const Rect cap = row.take_right(std::max(20.0F, ui.width_of(key, Font::code) + 10), 4).inset(0, 3);
     ui.fill(cap, frame.theme.inset, 4);
     ui.outline(cap, frame.theme.border, 4);
-    ui.text(cap, key->first, Font::code, frame.theme.ink, Align::center);
+    ui.text(cap, key, Font::code, frame.theme.ink, Align::center);
   }
   ui.text(row, shortcut.meaning, Font::small, frame.theme.ink);
 }

@@ -46,9 +46,9 @@ void draw_following(Frame& frame, Rect& area, const KeyPath& path) {
 }
 
 std::vector<Counter> counters_to_show(const Recording& run, std::optional<TaskKind> kind) {
-  const std::span<const Counter> first =
-      !kind ? first_counters
-            : (kind == TaskKind::map ? std::span<const Counter>(map_counters) : reduce_counters);
+  std::span<const Counter> first = first_counters;
+  if (kind == TaskKind::map) first = map_counters;
+  if (kind == TaskKind::reduce) first = reduce_counters;
   std::vector<Counter> shown;
   for (const Counter counter : first) {
     if (std::ranges::count(run.counters, counter, &CounterValue::counter) > 0) shown.push_back(counter);

@@ -23,13 +23,19 @@ void draw_path_of_a_job(Frame& frame, Rect area) {
 }
 
 void draw_first_lines(Frame& frame, Rect area, const std::vector<std::string>& lines) {
-  const int count = std::min({count_of(lines), how_many_fit(area.h - 14, 18), 4});
+  const auto height_of = [&](const std::string& line) {
+    return frame.ui.paragraph_height(line, Font::code, area.w - 20);
+  };
+  std::size_t count = 0;
+  float height = 14;
+  for (; count < lines.size() && height + height_of(lines[count]) <= std::min(area.h, 96.0F); ++count)
+    height += height_of(lines[count]);
   if (count == 0) return;
-  Rect box = area.take_bottom(times(count, 18) + 14);
+  Rect box = area.take_bottom(height);
   frame.ui.fill(box, frame.theme.inset, 6);
   box = box.inset(10, 7);
   for (const std::string& line : std::span(lines).first(count))
-    frame.ui.text(box.take_top(18), line, Font::code, frame.theme.ink);
+    box.take_top(frame.ui.paragraph(box, line, Font::code, frame.theme.ink));
 }
 
 void draw_scenarios(Frame& frame, Rect area, int& scroll) {

@@ -126,54 +126,58 @@ int partition_to_show(const Frame& frame, TaskId task, const TaskState& state) {
   return 0;
 }
 
-void draw_tree(Frame& frame, Rect area, const MergeTree& tree, Color color) {
+void draw_tree_node(Frame& frame, Rect rect, const MergeTree::Node& node, Color color) {
   Ui& ui = frame.ui;
+  const bool has_appeared = frame.has_happened(node.appears);
+  if (has_appeared) {
+    ui.fill(rect, frame.theme.tint(color), 5);
+    ui.outline(rect, node.is_lit ? frame.theme.ink : color, 5, node.is_lit ? 2 : 1);
+  } else {
+    ui.outline(rect, frame.theme.border, 5);
+  }
+  const std::string size = counted(node.records, "pair");
+  if (ui.hovers(rect)) ui.explain(rect, node.label, fmt::format("{}, {}", size, byte_size(node.bytes)));
+  if (rect.h < 13) return;
+  Rect inside = rect.inset(2, rect.h >= 34 ? 3 : 0);
+  if (rect.h >= 34 && has_appeared) {
+    ui.text_that_fits(inside.take_bottom(inside.h / 2), {size, short_count(node.records)}, Font::tiny,
+                      frame.theme.muted, Align::center);
+  }
+  ui.text_that_fits(inside, {node.label, node.label.substr(node.label.rfind(' ') + 1)}, Font::tiny,
+                    has_appeared ? frame.theme.ink : frame.theme.muted, Align::center);
+}
+
+void draw_tree(Frame& frame, Rect area, const MergeTree& tree, Color color) {
   const float pitch = area.h / (static_cast<float>(tree.levels) - 0.3F);
   const float height = std::min(pitch * 0.7F, 40.0F);
   const auto rect_of = [&](const MergeTree::Node& node) {
     Rect place =
         area.slice(ratio(node.first_leaf, tree.leaves), ratio(node.first_leaf + node.leaves, tree.leaves));
-    place.y +=
-        tree.levels > 1 ? (area.h - height) * static_cast<float>(ratio(node.level, tree.levels - 1)) : 0;
+    place.y += (area.h - height) * static_cast<float>(ratio(node.level, tree.levels - 1));
     place.h = height;
     return place.centered(std::min(place.w > 12 ? place.w - 4 : place.w, 170.0F), height);
   };
-  std::vector<int> drawn_at(tree.levels, -1);
+  // Of the files too narrow for a box, only about one to a pixel is drawn.
+  const int every = tree.leaves / 600 + 1;
   for (const MergeTree::Node& node : tree.nodes) {
     const Rect rect = rect_of(node);
-    const bool has_appeared = frame.has_happened(node.appears);
     if (rect.w < 3) {
-      // Only one of the files that share a pixel is drawn.
-      if (has_appeared &&
-          std::exchange(drawn_at[node.level], static_cast<int>(rect.x)) != static_cast<int>(rect.x) &&
-          node.first_leaf % (tree.leaves / 600 + 1) == 0) {
-        ui.fill({rect.x, rect.y, 1.5F, rect.h}, color);
-      }
+      if (frame.has_happened(node.appears) && node.first_leaf % every < node.leaves)
+        frame.ui.fill({rect.x, rect.y, 1.5F, rect.h}, color);
       continue;
     }
     if (node.parent) {
       const Rect parent = rect_of(tree.nodes[*node.parent]);
+      const float margin = std::min(8.0F, parent.w / 3);
       const Point from = {rect.center().x, rect.bottom()};
-      const Point to = {std::clamp(from.x, parent.x + std::min(8.0F, parent.w / 2),
-                                   parent.right() - std::min(8.0F, parent.w / 2)),
-                        parent.y};
+      const Point to = {std::clamp(from.x, parent.x + margin, parent.right() - margin), parent.y};
       const float bend = to.y - (pitch - height) / 2;
       const Color reached = node.is_lit ? frame.theme.ink : color;
-      ui.curve(from, {from.x, bend}, {to.x, bend}, to,
-               frame.has_happened(tree.nodes[*node.parent].appears) ? reached : frame.theme.border, 1.5F);
+      frame.ui.curve(from, {from.x, bend}, {to.x, bend}, to,
+                     frame.has_happened(tree.nodes[*node.parent].appears) ? reached : frame.theme.border,
+                     1.5F);
     }
-    if (has_appeared) ui.fill(rect, frame.theme.tint(color), 5);
-    ui.outline(rect, has_appeared ? (node.is_lit ? frame.theme.ink : color) : frame.theme.border, 5,
-               has_appeared && node.is_lit ? 2 : 1);
-    const std::string size = counted(node.records, "pair");
-    if (ui.hovers(rect)) ui.explain(rect, node.label, fmt::format("{}, {}", size, byte_size(node.bytes)));
-    if (rect.h < 13) continue;
-    Rect inside = rect.inset(2, rect.h >= 34 ? 3 : 0);
-    if (rect.h >= 34 && has_appeared)
-      ui.text_that_fits(inside.take_bottom(inside.h / 2), {size, short_count(node.records)}, Font::tiny,
-                        frame.theme.muted, Align::center);
-    ui.text_that_fits(inside, {node.label, node.label.substr(node.label.rfind(' ') + 1)}, Font::tiny,
-                      has_appeared ? frame.theme.ink : frame.theme.faint, Align::center);
+    draw_tree_node(frame, rect, node, color);
   }
 }
 

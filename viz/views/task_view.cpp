@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 #include <tuple>
 #include <utility>
 
@@ -56,8 +57,7 @@ void draw_log(Frame& frame, Rect area, AttemptId id, int& scroll) {
     room -= height + 3;
     shown.emplace_back(events[index], std::move(sentence), height);
   }
-  for (auto entry = shown.rbegin(); entry != shown.rend(); ++entry) {
-    const auto& [step, sentence, height] = *entry;
+  for (const auto& [step, sentence, height] : std::views::reverse(shown)) {
     Rect row = area.take_top(height, 3);
     if (ui.clickable(row, [] { return "log"; }).is_clicked) {
       frame.ask(

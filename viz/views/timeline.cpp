@@ -15,6 +15,18 @@ constexpr float transport_height = 28;
 constexpr float axis_height = 20;
 constexpr float frame_height = transport_height + axis_height + 20;
 
+// A bar that starts an attempt has its name, and the others their phase's.
+void label_bar(Frame& frame, Rect rect, const Span& span) {
+  const Attempt& attempt = frame.replay().timeline().attempts[span.attempt];
+  const bool is_named = span.phase == (attempt.kind == TaskKind::master ? Phase::manage : Phase::start);
+  const std::string name =
+      is_named ? attempt_name(frame.replay().run(), attempt) : std::string(name_of(span.phase));
+  frame.ui.text_that_fits(rect.inset(is_named && rect.w > 60 ? 6 : 1, 0),
+                          {name, glossary::letters_of(span.phase)},
+                          rect.h >= 18 ? Font::small_bold : Font::tiny, frame.theme.of(span.phase).ink(),
+                          is_named ? Align::left : Align::center);
+}
+
 void draw_bar(Frame& frame, const TimelineLayout::Bar& bar, Rect lanes) {
   Ui& ui = frame.ui;
   const Replay& replay = frame.replay();
@@ -29,17 +41,8 @@ void draw_bar(Frame& frame, const TimelineLayout::Bar& bar, Rect lanes) {
   if (frame.session.selection() == span.attempt)
     ui.fill(Rect(bar.rect).take_bottom(2.5F), frame.theme.playhead);
 
-  if (rect.h >= 11 && rect.w >= 12 && !bar.is_folded && rect.y >= lanes.y - 1 &&
-      rect.bottom() <= lanes.bottom() + 1) {
-    const Font font = rect.h >= 18 ? Font::small_bold : Font::tiny;
-    const bool is_named = span.phase == Phase::start || span.phase == Phase::manage;
-    const std::string name =
-        is_named ? attempt_name(replay.run(), attempt) : std::string(name_of(span.phase));
-    const Rect inside = rect.inset(is_named && rect.w > 40 ? 6 : 1, 0);
-    const bool repeats_name = span.phase == Phase::start && attempt.kind == TaskKind::master;
-    ui.text_that_fits(inside, {repeats_name ? "start" : name, glossary::letters_of(span.phase)}, font,
-                      color.ink(), is_named ? Align::left : Align::center);
-  }
+  const bool is_in_sight = rect.y >= lanes.y - 1 && rect.bottom() <= lanes.bottom() + 1;
+  if (rect.h >= 11 && rect.w >= 12 && !bar.is_folded && is_in_sight) label_bar(frame, rect, span);
   if (!ui.hovers(bar.rect.within(lanes))) return;
   const std::string what = span.operation ? operation_name(replay.work().operations[*span.operation])
                                           : std::string(name_of(span.phase));

@@ -1,0 +1,155 @@
+"""Times mrlab as whole processes, beside Hadoop's local mode. docs/performance.md gives the method."""
+
+import argparse
+import filecmp
+import gzip
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+GCIDE = Path("/usr/share/dictd/gcide.dict.dz")
+Command = Sequence[str | Path]
+
+
+@dataclass
+class Usage:
+    seconds: float
+    peak_mb: float
+
+
+class Bench:
+    def __init__(self, build: Path, scratch: Path) -> None:
+        self.build = build
+        self.scratch = scratch
+        self.mrlab = build / "bin/mrlab"
+        self.environment = os.environ | {"MRLAB_HOME": str(scratch / "home")}
+        self.misses: list[str] = []
+
+    def measure(self, command: Command) -> Usage:
+        with tempfile.TemporaryFile() as log:
+            start = time.perf_counter()
+            process = subprocess.Popen(command, env=self.environment, stdout=subprocess.DEVNULL, stderr=log)
+            _, status, usage = os.wait4(process.pid, 0)
+            seconds = time.perf_counter() - start
+            if status != 0:
+                log.seek(0)
+                sys.exit(f"{command} failed:\n{log.read().decode(errors='replace')}")
+        return Usage(seconds, usage.ru_maxrss * 1024 / 1e6)
+
+    def verdict(self, name: str, target: str, is_met: bool) -> str:
+        if not is_met:
+            self.misses.append(name)
+        return f"{target}: {'met' if is_met else 'MISSED'}"
+
+    def zipf(self, megabytes: int) -> Path:
+        path = self.scratch / f"zipf-{megabytes}.txt"
+        if not path.exists():
+            self.measure([self.build / "bin/zipf_text", path, str(megabytes)])
+        return path
+
+    def gcide(self) -> Path:
+        path = self.scratch / "gcide.txt"
+        with gzip.open(GCIDE) as packed, path.open("wb") as plain:
+            shutil.copyfileobj(packed, plain)
+        return path
+
+    def run_mrlab(self, source: Path, *options: str) -> Usage:
+        """In an empty workspace, so that storing the input is part of the time."""
+        for folder in ("home", "ours"):
+            shutil.rmtree(self.scratch / folder, ignore_errors=True)
+        return self.measure([self.mrlab, "run", "wordcount", "--input", source, "--output", self.scratch / "ours", *options])
+
+    def run_hadoop(self, source: Path, combiner: bool) -> Usage:
+        shutil.rmtree(self.scratch / "theirs", ignore_errors=True)
+        classpath = f"{self.build}/tests/oracle.jar:{self.build}/hadoop/*"
+        folders = [f"-Dhadoop.tmp.dir={self.scratch}/tmp", f"-Dmapreduce.jobtracker.staging.root.dir={self.scratch}/tmp"]
+        job: Command = [source, self.scratch / "theirs", "combiner" if combiner else "none"]
+        return self.measure(["java", "-cp", classpath, "StockWordCount", *folders, *job])
+
+    def jobs(self) -> None:
+        demo = self.scratch / "demo"
+        demo.mkdir()
+        (demo / "file01.txt").write_text("Hello World\nBye World\n")
+        (demo / "file02.txt").write_text("Hello Hadoop\nGoodbye Hadoop\n")
+        cases = [
+            ("two short files", demo, True),
+            ("Zipf text, 1 MB", self.zipf(1), True),
+            ("dict-gcide, 40 MB", self.gcide(), True),
+            ("Zipf text, 100 MB", self.zipf(100), True),
+            ("Zipf text, 100 MB, no combiner", self.zipf(100), False),
+        ]
+        print("\n| WordCount on | mrlab | Hadoop | Ratio | Target |\n|---|--:|--:|--:|---|")
+        for name, source, combiner in cases:
+            options = [] if combiner else ["--no-combiner"]
+            rounds = [(self.run_mrlab(source, *options).seconds, self.run_hadoop(source, combiner).seconds) for _ in range(3)]
+            if not filecmp.cmp(self.scratch / "ours/part-r-00000", self.scratch / "theirs/part-r-00000", shallow=False):
+                sys.exit(f"{name}: the outputs differ")
+            ours, theirs = (statistics.median(times) for times in zip(*rounds, strict=True))
+            target = ("under 50 ms", ours < 0.05) if source == demo else ("10x", theirs / ours >= 10)
+            print(f"| {name} | {ours:.3f} s | {theirs:.2f} s | {theirs / ours:.0f}x | {self.verdict(name, *target)} |", flush=True)
+
+    def memory(self) -> None:
+        print("\n| Zipf text, 1 GB | Time | Peak memory | Target |\n|---|--:|--:|---|")
+        for name, options in (("with the combiner", []), ("without", ["--no-combiner"])):
+            usage = self.run_mrlab(self.zipf(1000), *options)
+            verdict = self.verdict(f"1 GB {name}", "under 600 MB", usage.peak_mb < 600)
+            print(f"| {name} | {usage.seconds:.1f} s | {usage.peak_mb:.0f} MB | {verdict} |", flush=True)
+
+    def idle_share(self) -> float:
+        """Of one core, over three seconds, once the window has settled."""
+        with subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp"], stdout=subprocess.PIPE, text=True) as server:
+            assert server.stdout is not None
+            environment = self.environment | {"DISPLAY": f":{server.stdout.readline().strip()}"}
+            with subprocess.Popen([self.mrlab, "view", "last"], env=environment) as window:
+                ticks = []
+                for _ in range(2):
+                    time.sleep(3)
+                    fields = Path(f"/proc/{window.pid}/stat").read_text().split()
+                    ticks.append(int(fields[13]) + int(fields[14]))
+                is_open = window.poll() is None
+                window.terminate()
+            server.terminate()
+        if not is_open:
+            sys.exit("the window did not stay open")
+        return (ticks[1] - ticks[0]) / os.sysconf("SC_CLK_TCK") / 3
+
+    def window(self) -> None:
+        source = self.zipf(10)
+        block_size = -(-source.stat().st_size // 9990)
+        usage = self.run_mrlab(source, f"-Ddfs.blocksize={block_size}", "-Dmapreduce.job.reduces=10", "--nodes", "100")
+        print(f"\nA run of 10,000 tasks on 100 nodes, made in {usage.seconds:.1f} s.")
+        print("\n| In the window | Median | Worst | Target |\n|---|--:|--:|---|")
+        limits = {"open": 300, "seek,": 16, "frame,": 4, "follow": 16, "edit": 100}
+        report = subprocess.check_output([self.build / "bin/window_bench", "last"], env=self.environment, text=True)
+        for line in report.splitlines():
+            name, median, worst = line.split("\t")
+            limit = limits[name.split()[0]]
+            print(f"| {name} | {median} ms | {worst} ms | {self.verdict(name, f'under {limit} ms', float(worst) < limit)} |")
+        share = self.idle_share()
+        print(f"| idle | {share:.1%} of a core | | {self.verdict('idle', 'under 1%', share < 0.01)} |")
+
+
+def main() -> None:
+    parts = {"jobs": Bench.jobs, "memory": Bench.memory, "window": Bench.window}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path)
+    parser.add_argument("part", nargs="?", choices=parts)
+    arguments = parser.parse_args()
+    build = arguments.build.resolve()
+    with tempfile.TemporaryDirectory(dir=build) as scratch:
+        bench = Bench(build, Path(scratch))
+        for name in [arguments.part] if arguments.part else parts:
+            parts[name](bench)
+    if bench.misses:
+        sys.exit(f"Missed: {', '.join(bench.misses)}")
+
+
+if __name__ == "__main__":
+    main()
