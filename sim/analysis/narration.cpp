@@ -77,9 +77,11 @@ class Narrator {
       return fmt::format("{}’s combiner finds {} only once here, so it has nothing to fold and emits {}.",
                          who(), in_quotes(call.key, 24), results_of(id));
     }
-    return fmt::format("{}’s combiner folds {} {} into {}, which leaves less to {}.", who(),
-                       in_quotes(call.key, 24), values, results_of(id),
-                       attempt().kind == TaskKind::map ? "write and shuffle" : "write");
+    const std::string folded =
+        call.values > 12 ? fmt::format("the {} of {}", counted(call.values, "value"), in_quotes(call.key, 24))
+                         : fmt::format("{} {}", in_quotes(call.key, 24), values);
+    return fmt::format("{}’s combiner folds {} into {}, which leaves less to {}.", who(), folded,
+                       results_of(id), attempt().kind == TaskKind::map ? "write and shuffle" : "write");
   }
 
   std::string origin_of_values(CallId id) const {

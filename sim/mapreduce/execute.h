@@ -24,7 +24,7 @@ struct JobRequest {
 struct Host {
   Path scratch_folder;
   int threads = 1;
-  std::int64_t spool_memory = std::int64_t{64} << 20;
+  std::int64_t spool_memory = std::int64_t{32} << 20;
 };
 
 struct PartFile {

@@ -17,7 +17,10 @@ namespace {
 
 class WindowBench {
  public:
-  WindowBench() { ImGui::GetIO().DisplaySize = {1920, 1080}; }
+  WindowBench() {
+    ImGui::GetIO().DisplaySize = {1920, 1080};
+    ImGui::GetIO().BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
+  }
 
   void run(const std::string& reference) {
     Session& session = app_.session();

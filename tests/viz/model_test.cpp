@@ -65,13 +65,13 @@ TEST(FlowLayout, NothingOverlapsOrLeavesTheViewAtAnyStep) {
   }
 }
 
-TEST(FlowLayout, ShowsTwentyMapsAndEightReducersAtOnceOnAProjector) {
+TEST(FlowLayout, ShowsTwentyMapsAndEightReducersAtOnce) {
   Random random(1, "twenty");
   const Replay replay(simulate(scenario_with({{"f", random_words(random, 2100, 50).substr(0, 2000)}},
                                              {"dfs.blocksize=100", "mapreduce.job.reduces=8"}))
                           .recording);
   FlowModel model(replay, nullptr);
-  const FlowLayout layout = flow_at(model, replay.last_step(), replay.last_step(), {0, 0, 1200, 480}, 11);
+  const FlowLayout layout = flow_at(model, replay.last_step(), replay.last_step(), flow_area, 11);
   EXPECT_EQ(layout.cards.size(), 28);
   EXPECT_TRUE(layout.cards.at(11).is_open);
 }

@@ -27,8 +27,9 @@ struct CardStack {
 };
 
 // Shows every row if they fit; else as many of each card as fit, if that is enough to read; else the focused
-// card open among folded ones. `scroll` moves the cards that are shown, and is brought within range.
+// card open among folded ones, side by side if need be. `scroll` moves the cards that are shown, and is
+// brought within range.
 CardStack stack_cards(Rect area, int count, const std::function<int(int)>& rows_of, std::optional<int> focus,
-                      int& scroll);
+                      int most_columns, int& scroll);
 
 }  // namespace mrlab::viz

@@ -14,7 +14,7 @@ int rows_for(int items, int columns) { return static_cast<int>(divide_up(items, 
 ClusterLayout lay_out_around_band(const Topology& topology, int most_in_rack, Rect area) {
   ClusterLayout layout;
   const float band = std::clamp(area.h * 0.2F, 56.0F, 110.0F);
-  const float height = (area.h - band) / static_cast<float>(topology.racks());
+  const float height = (area.h - band) * (topology.racks() == 1 ? 0.7F : 0.5F);
   for (RackId rack = 0; rack < topology.racks(); ++rack) {
     layout.racks.push_back(rack == 0 ? area.take_top(height) : area.take_bottom(height));
     Rect inside = layout.racks.back().inset(8);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "base/text.h"
 
@@ -13,6 +14,7 @@ namespace {
 constexpr float card_padding = 10;
 constexpr float chip_gap = 3;
 constexpr float widest_ribbon = 12;
+constexpr float narrowest_folded_card = 195;
 
 // The rows of one column that are on screen.
 struct Window {
@@ -95,7 +97,8 @@ class FlowPlanner {
 
   void place_side(Rect area, TaskId first, int count, int& scroll, std::string_view noun) {
     const auto rows_of = [&](int index) { return model_.card(first + index, request_.step).rows(); };
-    const CardStack stack = stack_cards(area, count, rows_of, focus_among(first, count), scroll);
+    const CardStack stack = stack_cards(area, count, rows_of, focus_among(first, count),
+                                        std::max(1, how_many_fit(area.w, narrowest_folded_card)), scroll);
     for (const CardStack::Slot& slot : stack.slots) place_card(first + slot.index, slot, stack.row_height);
     if (stack.hidden > 0) {
       layout_.notes.emplace_back(
@@ -221,17 +224,28 @@ class FlowPlanner {
       link_pairs(from, partition, to, is_fresh(fetched));
       return;
     }
-    Point start = from.rect.right_middle();
-    for (int row = from[model_.last_map_column()].first; row < from[model_.last_map_column()].end; ++row) {
-      const Chip& chip = (*from.card)[model_.last_map_column()][row];
-      if (chip.kind == Chip::Kind::total && chip.partition == partition)
-        start = from[model_.last_map_column()].rect(row).right_middle();
-    }
-    const float widest = from.card != nullptr && to.card != nullptr ? widest_ribbon : widest_ribbon / 3;
+    const Column last = model_.last_map_column();
     const bool is_lit = model_.path() != nullptr && model_.path()->has_segment(map, partition);
+    const std::optional<Rect> total = find_chip(from, last, [=](const Chip& chip) {
+      return chip.kind == Chip::Kind::total && chip.partition == partition;
+    });
+    const Point start = total ? total->right_middle() : Point{layout_.map_area.right(), from.rect.center().y};
+    const float widest = from.card != nullptr && to.card != nullptr ? widest_ribbon : widest_ribbon / 4;
     layout_.links.push_back(
-        {start, to.rect.left_middle(), partition, is_lit,
+        {start, to.rect.left_middle(), partition, false,
          std::max(1.0F, widest * static_cast<float>(ratio(segment.bytes, model_.largest_segment())))});
+    if (is_lit)
+      layout_.links.push_back({start,
+                               find_chip(to, Column::group, &Chip::is_lit).value_or(to.rect).left_middle(),
+                               partition, true, 0});
+  }
+
+  static std::optional<Rect> find_chip(const OpenCard& open, Column which,
+                                       const std::function<bool(const Chip&)>& matches) {
+    for (int row = open[which].first; row < open[which].end; ++row) {
+      if (matches((*open.card)[which][row])) return open[which].rect(row);
+    }
+    return std::nullopt;
   }
 
   void link_pairs(const OpenCard& from, int partition, const OpenCard& to, bool is_moving) {

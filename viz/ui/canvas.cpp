@@ -108,7 +108,7 @@ void Canvas::triangle(Point a, Point b, Point c, Color color) {
 }
 
 // The result is valid until the next call. ImGui has no glyphs past U+FFFF, so those show as their code.
-std::string_view Canvas::drawable(std::string_view text, std::size_t most_chars) {
+std::string_view Canvas::drawable(std::string_view text, Font font, std::size_t most_chars) {
   if (text.size() <= most_chars &&
       std::ranges::all_of(text, [](char byte) { return byte >= ' ' && byte <= '~'; }))
     return text;
@@ -123,7 +123,7 @@ std::string_view Canvas::drawable(std::string_view text, std::size_t most_chars)
     }
     rest.remove_prefix(next.length);
   }
-  fonts_.note(escaped_);
+  fonts_.note(escaped_, font);
   return escaped_;
 }
 
@@ -137,7 +137,7 @@ float Canvas::measure(std::string_view drawable_text, Font font) const {
 }
 
 float Canvas::width_of(std::string_view text, Font font) {
-  return measure(drawable(text, most_chars_in_line), font);
+  return measure(drawable(text, font, most_chars_in_line), font);
 }
 
 float Canvas::line_height(Font font) const { return fonts_.get(font)->FontSize / scale_ * line_spacing; }
@@ -165,7 +165,7 @@ float Canvas::draw_line(Rect box, std::string_view drawable_text, Font font, Col
 }
 
 float Canvas::text(Rect box, std::string_view text, Font font, Color color, Align align) {
-  return draw_line(box, drawable(text, most_chars_in_line), font, color, align);
+  return draw_line(box, drawable(text, font, most_chars_in_line), font, color, align);
 }
 
 float Canvas::text_that_fits(Rect box, std::initializer_list<std::string_view> wordings, Font font,
@@ -191,12 +191,12 @@ std::vector<std::string_view> Canvas::wrap(std::string_view drawable_text, Font 
 }
 
 float Canvas::paragraph_height(std::string_view text, Font font, float width) {
-  return static_cast<float>(wrap(drawable(text, most_chars_in_paragraph), font, width).size()) *
+  return static_cast<float>(wrap(drawable(text, font, most_chars_in_paragraph), font, width).size()) *
          line_height(font);
 }
 
 float Canvas::paragraph(Rect box, std::string_view text, Font font, Color color) {
-  const std::string_view whole = drawable(text, most_chars_in_paragraph);
+  const std::string_view whole = drawable(text, font, most_chars_in_paragraph);
   std::vector<std::string_view> lines = wrap(whole, font, box.w);
   const auto room = static_cast<std::size_t>(how_many_fit(box.h + 2, line_height(font)));
   if (room < lines.size()) {

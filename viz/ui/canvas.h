@@ -87,7 +87,7 @@ class Canvas {
   bool is_overlaying() const { return list_ != window_list_; }
 
  private:
-  std::string_view drawable(std::string_view text, std::size_t most_chars);
+  std::string_view drawable(std::string_view text, Font font, std::size_t most_chars);
   float measure(std::string_view drawable_text, Font font) const;
   float draw_line(Rect box, std::string_view drawable_text, Font font, Color color, Align align);
   std::vector<std::string_view> wrap(std::string_view drawable_text, Font font, float width) const;

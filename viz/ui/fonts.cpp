@@ -19,6 +19,8 @@
 namespace mrlab::viz {
 namespace {
 
+constexpr std::size_t most_characters_kept = 100;
+
 struct Style {
   const char* pattern;
   float size;  // of the em, in points
@@ -125,20 +127,25 @@ class Fonts::Files {
   std::shared_ptr<FcFontSet> fallbacks_;
 };
 
-Fonts::Fonts() : files_(std::make_unique<Files>()) { note("·–’“”…×≥→−\uFFFD"); }
+Fonts::Fonts() : files_(std::make_unique<Files>()) {}
 
 Fonts::~Fonts() = default;
 
-void Fonts::note(std::string_view text) {
+void Fonts::note(std::string_view text, Font font) {
   while (!text.empty()) {
     const Utf8Char next = first_char(text);
-    if (next.code >= 0x80 && next.code <= 0xFFFF && characters_.insert(next.code).second) is_stale_ = true;
+    // Stand-ins for larger characters must not show as some font's private glyphs.
+    if (next.code >= 0x80 && next.code <= 0xFFFF && !is_private_use(next.code)) {
+      is_stale_ |= characters_[static_cast<int>(font)].insert_or_assign(next.code, frame_).second;
+    }
     text.remove_prefix(next.length);
   }
 }
 
 bool Fonts::prepare(float scale) {
+  const std::int64_t last_frame = frame_++;
   if (!is_stale_ && scale == scale_) return false;
+  missing_glyphs_ = 0;
   ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
   atlas.Clear();
   atlas.FontBuilderIO = ImGuiFreeType::GetBuilderForFreeType();
@@ -159,10 +166,14 @@ bool Fonts::prepare(float scale) {
   for (int font = 0; font < font_count; ++font) {
     Files::Face& main = files_->named(styles[font].pattern);
     std::map<Files::Face*, std::vector<ImWchar>> codes = {{&main, {' ', '~'}}};
-    for (const char32_t code : characters_) {
-      // Stand-ins for larger characters must not show as some font's private glyphs.
-      if (is_private_use(code)) continue;
+    // A rebuild costs what the atlas holds, so a long Chinese text must not pile up in it.
+    if (characters_[font].size() > most_characters_kept) {
+      std::erase_if(characters_[font], [=](const auto& entry) { return entry.second < last_frame; });
+    }
+    note("·–’“”…×≥→\uFFFD", static_cast<Font>(font));
+    for (const auto& [code, frame] : characters_[font]) {
       Files::Face* face = main.has(code) ? &main : files_->having(code);
+      if (face == nullptr) ++missing_glyphs_;
       if (face != nullptr) codes[face].insert(codes[face].end(), 2, static_cast<ImWchar>(code));
     }
     fonts_[font] = add(main, styles[font].size, std::move(codes.extract(&main).mapped()), false);
@@ -171,10 +182,6 @@ bool Fonts::prepare(float scale) {
   // Claiming that the atlas owned the bytes spared it a copy of every file.
   for (ImFontConfig& config : atlas.ConfigData) config.FontDataOwnedByAtlas = false;
   if (!atlas.Build()) fail("cannot build the fonts");
-  missing_glyphs_ = static_cast<int>(std::ranges::count_if(characters_, [this](char32_t code) {
-    return !is_private_use(code) &&
-           get(Font::mono)->FindGlyphNoFallback(static_cast<ImWchar>(code)) == nullptr;
-  }));
   scale_ = scale;
   is_stale_ = false;
   return true;

@@ -2,8 +2,8 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <memory>
-#include <set>
 #include <string_view>
 
 struct ImFont;
@@ -34,10 +34,10 @@ class Fonts {
   ~Fonts();
 
   // `text` is valid UTF-8 that is about to be drawn.
-  void note(std::string_view text);
+  void note(std::string_view text, Font font);
   // Whether the last frame drew characters that the atlas lacks.
   bool is_stale() const { return is_stale_; }
-  // Between frames: rebuilds the atlas if need be, and says whether it did.
+  // Before each frame: rebuilds the atlas if need be, and says whether it did.
   bool prepare(float scale);
 
   // How many of the characters drawn no installed font has.
@@ -48,7 +48,9 @@ class Fonts {
   class Files;
 
   std::unique_ptr<Files> files_;
-  std::set<char32_t> characters_;
+  // For each font, the characters beyond ASCII, each with the frame that last drew it.
+  std::array<std::map<char32_t, std::int64_t>, font_count> characters_;
+  std::int64_t frame_ = 0;
   std::array<ImFont*, font_count> fonts_{};
   int missing_glyphs_ = 0;
   float scale_ = 0;

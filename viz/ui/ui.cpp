@@ -156,7 +156,7 @@ Ui::FieldEvents Ui::field(const std::string& id, Rect rect, std::string& text, c
   if (focus_ == id && (is_focus_fresh_ || is_activating_)) wanted_field_ = id;
   fill(rect, theme().inset, 6);
   std::string shown = stand_ins_.hide(text);
-  fonts().note(shown);
+  fonts().note(shown, style.font);
 
   ImGui::PushID(id.c_str());
   ImGui::PushFont(fonts().get(style.font));
@@ -193,7 +193,7 @@ Ui::FieldEvents Ui::field(const std::string& id, Rect rect, std::string& text, c
   ImGui::PopFont();
   ImGui::PopID();
 
-  fonts().note(shown);
+  fonts().note(shown, style.font);
   std::string typed = stand_ins_.restore(shown);
   events.is_changed = typed != text;
   text = std::move(typed);

@@ -101,7 +101,7 @@ class FlowPainter {
     const bool is_lit = !card.is_open && path_ != nullptr && path_->has_task(card.task);
     ui_.panel(card.rect);
     if (is_lit || frame_.session.selection() == id)
-      ui_.outline(card.rect, is_lit ? theme_.ink : theme_.muted, 8, is_lit ? 2 : 1);
+      ui_.outline(card.rect, is_lit ? theme_.ink : theme_.muted, 8, is_lit ? 1.6F : 1);
     const Rect header = Rect(card.rect).take_top(CardStack::header_height).inset(10, 0);
     frame_.select_on_click(header, "card", id);
 
@@ -112,13 +112,12 @@ class FlowPainter {
     const std::string full =
         has_started && is_map ? fmt::format("{} · {}", placed, name_of(*attempt.locality)) : placed;
     const Color color = is_map ? theme_.muted : theme_.of_reducer(card.task - replay_.work().maps);
-    Rect rest = card.is_open ? header : across(is_map ? Column::input : Column::group, header);
-    if (!card.is_open) rest.w += 14;
+    Rect rest = header;
+    const Rect for_title = Rect(rest).take_left(rest.w - (card.is_open ? 0 : 70));
     const Rect title = rest.take_left(
-        ui_.text_that_fits(rest, {full, placed, name}, header.h < 18 ? Font::tiny : Font::small_bold, color),
-        14);
+        ui_.text_that_fits(for_title, {full, placed, name}, Font::small_bold, color), card.is_open ? 14 : 8);
     if (has_started && ui_.hovers(title)) ui_.explain(title, name, explain_placement(replay_, id));
-    card.is_open ? draw_open(card, rest) : draw_folded(card.task, header);
+    card.is_open ? draw_open(card, rest) : draw_folded(card.task, rest);
   }
 
   // `rest` is what the title leaves of the header.
@@ -149,41 +148,33 @@ class FlowPainter {
     }
   }
 
-  void draw_folded(TaskId task, Rect row) {
+  void draw_folded(TaskId task, Rect rest) {
     const JobWork& work = replay_.work();
     const TaskTotals totals = totals_of(replay_, task, frame_.session.playhead().step);
-    const auto say = [&](Column column, const std::string& text, const std::string& short_text) {
-      ui_.text_that_fits(across(column, row), {text, short_text}, row.h < 18 ? Font::tiny : Font::small,
-                         theme_.muted, Align::right);
+    const auto say = [&](const std::string& text, const std::string& short_text) {
+      ui_.text_that_fits(rest, {text, short_text}, Font::small, theme_.muted, Align::right);
     };
-    if (task >= work.maps) {
-      if (totals.lines_written) {
-        say(Column::output, counted(*totals.lines_written, "line"), short_count(*totals.lines_written));
-      } else if (totals.maps_fetched > 0) {
-        say(Column::output, fmt::format("has {} of {}", totals.maps_fetched, work.maps),
-            fmt::format("{}/{}", totals.maps_fetched, work.maps));
+    if (totals.lines_written) {
+      say(counted(*totals.lines_written, "line"), short_count(*totals.lines_written));
+    } else if (totals.maps_fetched > 0) {
+      say(fmt::format("has {} of {}", with_commas(totals.maps_fetched), counted(work.maps, "map")),
+          fmt::format("{}/{}", totals.maps_fetched, work.maps));
+    } else if (totals.pairs_emitted > 0 || totals.has_output) {
+      const Rect bar = rest.take_right(std::min(rest.w, rest.w > 300 ? 200.0F : 76.0F), 8).inset(0, 4);
+      say(counted(totals.pairs_emitted, "pair"), "");
+      std::vector<std::pair<int, std::int64_t>> parts;
+      for (int partition = 0; totals.has_output && partition < work.reduces; ++partition) {
+        if (work.segment(task, partition).records > 0)
+          parts.emplace_back(partition, work.segment(task, partition).bytes);
       }
-      return;
+      partition_bar(ui_, bar, parts);
     }
-    if (totals.pairs_emitted > 0 || totals.has_output)
-      say(Column::map, counted(totals.pairs_emitted, "pair"), short_count(totals.pairs_emitted));
-    if (totals.spills > 0) say(Column::buffer, counted(totals.spills, "spill"), "");
-    if (!totals.has_output || work.reduces == 0) return;
-    std::vector<std::pair<int, std::int64_t>> parts;
-    for (int partition = 0; partition < work.reduces; ++partition) {
-      if (work.segment(task, partition).records > 0)
-        parts.emplace_back(partition, work.segment(task, partition).bytes);
-    }
-    Rect bar = across(Column::spill, row).inset(0, row.h < 18 ? 1.5F : 4);
-    bar.w = row.right() - bar.x;
-    partition_bar(ui_, bar, parts);
   }
 
   void draw_link(const FlowLayout::Link& link) {
     const Color color = theme_.of_reducer(link.partition).faded(path_ != nullptr ? 0.28F : 0.45F);
-    if (link.ribbon_width > 0) ui_.link(link.from, link.to, color, link.ribbon_width);
-    if (link.ribbon_width == 0 || link.is_lit)
-      ui_.link(link.from, link.to, link.is_lit ? theme_.ink : color, link.is_lit ? 2.4F : 1.3F);
+    ui_.link(link.from, link.to, link.is_lit ? theme_.ink : color,
+             link.is_lit ? 2.2F : std::max(link.ribbon_width, 1.3F));
   }
 
   void draw_chip(const FlowLayout::PlacedChip& placed) {

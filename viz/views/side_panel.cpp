@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <utility>
 
 #include "analysis/wording.h"
@@ -25,6 +26,16 @@ constexpr std::array first_counters = {map_input_records,      map_output_record
                                        reduce_input_records,   reduce_output_records, spilled_records,
                                        map_output_bytes,       materialized_bytes,    bytes_read,
                                        bytes_written};
+
+std::string_view short_label(Counter counter) {
+  static const std::map<Counter, std::string_view> labels = {
+      {materialized_bytes, "Materialized bytes"}, {reduce_shuffle_bytes, "Shuffle bytes"},
+      {reduce_input_groups, "Reduce groups"},     {file_bytes_read, "Disk bytes read"},
+      {file_bytes_written, "Disk bytes written"}, {hdfs_bytes_read, "HDFS bytes read"},
+      {hdfs_bytes_written, "HDFS bytes written"}};
+  const std::string_view label = info_of(counter).label;
+  return labels.contains(counter) ? labels.at(counter) : label.substr(0, label.rfind(' '));
+}
 
 void draw_following(Frame& frame, Rect& area, const KeyPath& path) {
   Ui& ui = frame.ui;
@@ -95,9 +106,8 @@ void draw_counters(Frame& frame, Rect area, int& scroll) {
     ui.explain(row, info.label, info.meaning);
     row.take_right(
         ui.text(row, with_commas(counts[counter]), Font::small_bold, frame.theme.ink, Align::right), 6);
-    const bool is_long = ui.width_of(info.label, Font::small) > row.w;
-    ui.text(row, is_long && counter == materialized_bytes ? "Materialized bytes" : info.label, Font::small,
-            frame.theme.ink);
+    ui.text(row, ui.width_of(info.label, Font::small) > row.w ? short_label(counter) : info.label,
+            Font::small, frame.theme.ink);
   }
 }
 
@@ -111,7 +121,7 @@ void draw_side_panel(Frame& frame, Rect area, SideState& state) {
   // While a key is followed, the field shows only when it is asked for.
   if (path == nullptr || state.is_searching || ui.is_focus_pending()) {
     const Ui::FieldEvents events = ui.field(search_field, area.take_top(28, 6), state.search,
-                                            {.hint = "Click a word, or type one here", .font = Font::small});
+                                            {.hint = "Follow a word: click or type", .font = Font::small});
     state.is_searching = events.is_active;
     if (events.is_submitted && !state.search.empty()) {
       frame.ask([key = std::exchange(state.search, {})](Session& session) { session.follow(key); });

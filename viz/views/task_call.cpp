@@ -45,16 +45,16 @@ void draw_input(Frame& frame, Rect row, const Call& call, bool is_map, std::opti
     ui.text_that_fits(row, {counted(call.values, "value")}, Font::small, frame.theme.muted);
 }
 
-// The latest pairs that fit.
-void draw_output(Frame& frame, Rect area, CallId call, std::optional<int> partition) {
+}  // namespace
+
+void draw_pair_grid(Frame& frame, Rect area, std::span<const PairId> pairs, std::optional<int> partition) {
   Ui& ui = frame.ui;
   const Replay& replay = frame.replay();
-  std::span<const PairId> pairs = replay.index().pairs_made_by[call];
   pairs = pairs.first(
       std::ranges::partition_point(
           pairs, [&](PairId id) { return frame.has_happened(replay.step_of(StepKind::pair_emitted, id)); }) -
       pairs.begin());
-  if (pairs.empty()) ui.text(Rect(area).take_top(chip_row), "nothing yet", Font::small, frame.theme.faint);
+  if (pairs.empty()) ui.text(Rect(area).take_top(chip_row), "no pairs", Font::small, frame.theme.muted);
   float width = 0;
   for (const PairId id : pairs.last(std::min<std::size_t>(pairs.size(), 30))) {
     width = std::max(
@@ -74,8 +74,6 @@ void draw_output(Frame& frame, Rect area, CallId call, std::optional<int> partit
     ++index;
   }
 }
-
-}  // namespace
 
 void draw_current_call(Frame& frame, Rect area, TaskId task, TaskState& state) {
   Ui& ui = frame.ui;
@@ -108,7 +106,7 @@ void draw_current_call(Frame& frame, Rect area, TaskId task, TaskState& state) {
   ui.text(labels.take_top(chip_row), "in", Font::small_bold, frame.theme.muted);
   ui.text(labels.take_top(chip_row), "out", Font::small_bold, frame.theme.muted);
   draw_input(frame, area.take_top(chip_row), work.calls[*id], is_map, partition);
-  draw_output(frame, area, *id, partition);
+  draw_pair_grid(frame, area, replay.index().pairs_made_by[*id], partition);
 }
 
 }  // namespace mrlab::viz

@@ -44,7 +44,8 @@ void draw_spills(Frame& frame, Rect area, TaskId map, int& scroll) {
   draw_gauge(frame, area.take_top(38, 4), map);
   const int written = totals_of(replay, map, frame.session.playhead().step).spills;
   if (written == 0)
-    ui.text(area.take_top(row_height), "Nothing has been spilled.", Font::small, frame.theme.muted);
+    draw_pair_grid(frame, area, replay.index().pairs_of_operation[work.tasks[map].first_operation],
+                   std::nullopt);
   const auto [first, end] = visible_rows(ui, area, written, row_height, written - 1, scroll);
   for (int number = first; number < end; ++number) {
     const OperationId id =
@@ -77,8 +78,8 @@ void draw_fetches(Frame& frame, Rect area, TaskId reducer, int& scroll) {
   const int partition = reducer - replay.work().maps;
   const TaskTotals totals = totals_of(replay, reducer, frame.session.playhead().step);
   area = titled_panel(ui, area, "Fetches",
-                      fmt::format("{} of {}, {}", totals.maps_fetched, counted(replay.work().maps, "map"),
-                                  byte_size(totals.bytes_fetched)),
+                      fmt::format("{} of {}, {}", with_commas(totals.maps_fetched),
+                                  counted(replay.work().maps, "map"), byte_size(totals.bytes_fetched)),
                       glossary::shuffle);
   const SimTime time = frame.session.playhead().time;
   std::span<const TransferId> fetches;
@@ -178,6 +179,13 @@ void draw_tree(Frame& frame, Rect area, const MergeTree& tree, Color color) {
                      1.5F);
     }
     draw_tree_node(frame, rect, node, color);
+  }
+  if (area.w < times(tree.leaves, 3)) {
+    const std::string label = counted(tree.leaves, "sorted file");
+    const Rect tag =
+        area.take_top(height).centered(frame.ui.width_of(label, Font::tiny) + 16, std::min(height, 18.0F));
+    frame.ui.fill(tag, frame.theme.panel, 9);
+    frame.ui.text(tag, label, Font::tiny, frame.theme.ink, Align::center);
   }
 }
 

@@ -58,6 +58,8 @@ void draw_node_names(Frame& frame, const TimelineLayout& layout, Rect names, Rec
   for (const auto& [node, rect] : layout.nodes) {
     if (node % 2 == 0)
       frame.ui.fill({names.x - 4, rect.y, lanes.right() - names.x + 4, rect.h}, frame.theme.inset, 4);
+  }
+  for (const auto& [node, rect] : layout.nodes) {
     Rect label = Rect{names.x, rect.y, names.w, rect.h}.centered(names.w, 14);
     if (label.y + 2 < free_from || label.bottom() > lanes.bottom() + 3) continue;
     free_from = label.bottom() - 0.1F;

@@ -46,6 +46,9 @@ void draw_task_data(Frame& frame, Rect area, TaskId task, TaskState& state);
 void draw_merge_tree(Frame& frame, Rect area, TaskId task, TaskState& state);
 void draw_current_call(Frame& frame, Rect area, TaskId task, TaskState& state);
 
+// The latest of these pairs that have been emitted and that fit. `partition` is for those that have none.
+void draw_pair_grid(Frame& frame, Rect area, std::span<const PairId> pairs, std::optional<int> partition);
+
 struct EditState {
   int draft_revision = -1;
   int file = 0;

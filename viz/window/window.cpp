@@ -46,7 +46,9 @@ std::shared_ptr<GLFWwindow> open_window(std::optional<Size> size, bool is_visibl
         "command with --screenshot",
         glfw_cause());
   }
+  // Before 3.2, ImGui cannot draw more than 65,536 vertices in one window.
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 2);
   glfwWindowHint(GLFW_VISIBLE, is_visible ? GLFW_TRUE : GLFW_FALSE);
   const auto [width, height] = size.value_or(size_for_screen());
   GLFWwindow* window = glfwCreateWindow(width, height, "mrlab", nullptr, nullptr);
@@ -54,7 +56,8 @@ std::shared_ptr<GLFWwindow> open_window(std::optional<Size> size, bool is_visibl
     const std::string cause = glfw_cause();
     glfwTerminate();
     fail(
-        "cannot open a window, because this display has no OpenGL 3 ({}); Mesa (libgl1-mesa-dri) gives it in "
+        "cannot open a window, because this display has no OpenGL 3.2 ({}); Mesa (libgl1-mesa-dri) gives it "
+        "in "
         "software",
         cause);
   }
@@ -107,7 +110,7 @@ Window::Window(std::optional<Size> size, bool is_visible)
     : window_(open_window(size, is_visible)),
       app_(std::make_unique<App>(Workspace::from_environment(), glfwPostEmptyEvent)),
       input_(std::make_unique<InputQueue>(window_.get(), *app_)) {
-  ImGui_ImplOpenGL3_Init("#version 130");
+  ImGui_ImplOpenGL3_Init("#version 150");
 }
 
 Window::~Window() { ImGui_ImplOpenGL3_Shutdown(); }
