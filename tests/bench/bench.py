@@ -64,12 +64,17 @@ class Bench:
         """In an empty workspace, so that storing the input is part of the time."""
         for folder in ("home", "ours"):
             shutil.rmtree(self.scratch / folder, ignore_errors=True)
-        return self.measure([self.mrlab, "run", "wordcount", "--input", source, "--output", self.scratch / "ours", *options])
+        return self.measure(
+            [self.mrlab, "run", "wordcount", "--input", source, "--output", self.scratch / "ours", *options]
+        )
 
     def run_hadoop(self, source: Path, combiner: bool) -> Usage:
         shutil.rmtree(self.scratch / "theirs", ignore_errors=True)
         classpath = f"{self.build}/tests/oracle.jar:{self.build}/hadoop/*"
-        folders = [f"-Dhadoop.tmp.dir={self.scratch}/tmp", f"-Dmapreduce.jobtracker.staging.root.dir={self.scratch}/tmp"]
+        folders = [
+            f"-Dhadoop.tmp.dir={self.scratch}/tmp",
+            f"-Dmapreduce.jobtracker.staging.root.dir={self.scratch}/tmp",
+        ]
         job: Command = [source, self.scratch / "theirs", "combiner" if combiner else "none"]
         return self.measure(["java", "-cp", classpath, "StockWordCount", *folders, *job])
 
@@ -88,12 +93,20 @@ class Bench:
         print("\n| WordCount on | mrlab | Hadoop | Ratio | Target |\n|---|--:|--:|--:|---|")
         for name, source, combiner in cases:
             options = [] if combiner else ["--no-combiner"]
-            rounds = [(self.run_mrlab(source, *options).seconds, self.run_hadoop(source, combiner).seconds) for _ in range(3)]
-            if not filecmp.cmp(self.scratch / "ours/part-r-00000", self.scratch / "theirs/part-r-00000", shallow=False):
+            rounds = [
+                (self.run_mrlab(source, *options).seconds, self.run_hadoop(source, combiner).seconds)
+                for _ in range(3)
+            ]
+            if not filecmp.cmp(
+                self.scratch / "ours/part-r-00000", self.scratch / "theirs/part-r-00000", shallow=False
+            ):
                 sys.exit(f"{name}: the outputs differ")
             ours, theirs = (statistics.median(times) for times in zip(*rounds, strict=True))
             target = ("under 50 ms", ours < 0.05) if source == demo else ("10x", theirs / ours >= 10)
-            print(f"| {name} | {ours:.3f} s | {theirs:.2f} s | {theirs / ours:.0f}x | {self.verdict(name, *target)} |", flush=True)
+            print(
+                f"| {name} | {ours:.3f} s | {theirs:.2f} s | {theirs / ours:.0f}x | {self.verdict(name, *target)} |",
+                flush=True,
+            )
 
     def memory(self) -> None:
         print("\n| Zipf text, 1 GB | Time | Peak memory | Target |\n|---|--:|--:|---|")
@@ -104,7 +117,9 @@ class Bench:
 
     def idle_share(self) -> float:
         """Of one core, over three seconds, once the window has settled."""
-        with subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp"], stdout=subprocess.PIPE, text=True) as server:
+        with subprocess.Popen(
+            ["Xvfb", "-displayfd", "1", "-nolisten", "tcp"], stdout=subprocess.PIPE, text=True
+        ) as server:
             assert server.stdout is not None
             environment = self.environment | {"DISPLAY": f":{server.stdout.readline().strip()}"}
             with subprocess.Popen([self.mrlab, "view", "last"], env=environment) as window:
@@ -123,15 +138,21 @@ class Bench:
     def window(self) -> None:
         source = self.zipf(10)
         block_size = -(-source.stat().st_size // 9990)
-        usage = self.run_mrlab(source, f"-Ddfs.blocksize={block_size}", "-Dmapreduce.job.reduces=10", "--nodes", "100")
+        usage = self.run_mrlab(
+            source, f"-Ddfs.blocksize={block_size}", "-Dmapreduce.job.reduces=10", "--nodes", "100"
+        )
         print(f"\nA run of 10,000 tasks on 100 nodes, made in {usage.seconds:.1f} s.")
         print("\n| In the window | Median | Worst | Target |\n|---|--:|--:|---|")
         limits = {"open": 300, "seek,": 16, "frame,": 4, "follow": 16, "edit": 100}
-        report = subprocess.check_output([self.build / "bin/window_bench", "last"], env=self.environment, text=True)
+        report = subprocess.check_output(
+            [self.build / "bin/window_bench", "last"], env=self.environment, text=True
+        )
         for line in report.splitlines():
             name, median, worst = line.split("\t")
             limit = limits[name.split()[0]]
-            print(f"| {name} | {median} ms | {worst} ms | {self.verdict(name, f'under {limit} ms', float(worst) < limit)} |")
+            print(
+                f"| {name} | {median} ms | {worst} ms | {self.verdict(name, f'under {limit} ms', float(worst) < limit)} |"
+            )
         share = self.idle_share()
         print(f"| idle | {share:.1%} of a core | | {self.verdict('idle', 'under 1%', share < 0.01)} |")
 
