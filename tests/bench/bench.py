@@ -103,9 +103,9 @@ class Bench:
                 sys.exit(f"{name}: the outputs differ")
             ours, theirs = (statistics.median(times) for times in zip(*rounds, strict=True))
             target = ("under 50 ms", ours < 0.05) if source == demo else ("10x", theirs / ours >= 10)
+            verdict = self.verdict(name, *target)
             print(
-                f"| {name} | {ours:.3f} s | {theirs:.2f} s | {theirs / ours:.0f}x | {self.verdict(name, *target)} |",
-                flush=True,
+                f"| {name} | {ours:.3f} s | {theirs:.2f} s | {theirs / ours:.0f}x | {verdict} |", flush=True
             )
 
     def memory(self) -> None:
@@ -150,9 +150,8 @@ class Bench:
         for line in report.splitlines():
             name, median, worst = line.split("\t")
             limit = limits[name.split()[0]]
-            print(
-                f"| {name} | {median} ms | {worst} ms | {self.verdict(name, f'under {limit} ms', float(worst) < limit)} |"
-            )
+            verdict = self.verdict(name, f"under {limit} ms", float(worst) < limit)
+            print(f"| {name} | {median} ms | {worst} ms | {verdict} |")
         share = self.idle_share()
         print(f"| idle | {share:.1%} of a core | | {self.verdict('idle', 'under 1%', share < 0.01)} |")
 
