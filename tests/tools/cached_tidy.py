@@ -30,7 +30,9 @@ def passes(entry: dict[str, str], build: str, setup: bytes) -> bool:
     stamp = CACHE / fingerprint(entry, setup)
     if stamp.exists():
         return True
-    result = subprocess.run([TIDY, "--quiet", "-p", build, entry["file"]], capture_output=True, text=True)
+    # clang finds a deprecated call inside libstdc++ 12's stable_sort. g++ still rejects those in the project.
+    command = [TIDY, "--quiet", "--extra-arg=-Wno-deprecated-declarations", "-p", build, entry["file"]]
+    result = subprocess.run(command, capture_output=True, text=True)
     if result.returncode == 0:
         stamp.touch()
     else:
