@@ -3,12 +3,12 @@
 #include <memory>
 #include <string_view>
 
-#include "mapreduce/job_code.h"
+#include "runtime/driver.h"
 
 namespace mrlab {
 
 struct BuiltInJob {
-  std::shared_ptr<const JobCode> code;
+  Job job;
   std::string_view source;
 };
 

@@ -29,8 +29,8 @@ struct FileStatus {
 // For each block of a file, its nodes in pipeline order.
 using Replicas = std::vector<std::vector<NodeId>>;
 
-// A cluster's lasting HDFS, as one user sees it. Each operation is one short transaction, so several processes
-// may use it at once. A failure is an Error with Hadoop's message.
+// A cluster's lasting HDFS, as one user sees it. Each operation is one short transaction, so several
+// processes may use it at once. A failure is an Error with Hadoop's message.
 class FileSystem {
  public:
   struct NewFile {

@@ -49,6 +49,19 @@ FileId Hdfs::create(const std::string& path, ContentPtr content, std::int64_t bl
   return id;
 }
 
+FileId Hdfs::adopt(const std::string& path, ContentPtr content, std::int64_t block_size,
+                   const std::vector<std::vector<NodeId>>& replicas) {
+  const FileId id = create(path, std::move(content), block_size, 1);
+  const std::span<Block> blocks = std::span(layout_.blocks).subspan(layout_.files[id].first_block);
+  for (std::size_t index = 0; index < std::min(blocks.size(), replicas.size()); ++index) {
+    // The cluster may have shrunk since the file was written.
+    std::vector<NodeId> nodes = replicas[index];
+    std::erase_if(nodes, [this](NodeId node) { return node >= topology_.nodes(); });
+    if (!nodes.empty()) blocks[index].replicas = std::move(nodes);
+  }
+  return id;
+}
+
 std::vector<Hdfs::Entry> Hdfs::list(const std::string& folder) const {
   std::vector<Entry> children;
   for (auto entry = entries_.lower_bound({folder, ""});

@@ -30,6 +30,12 @@ class Hdfs {
   FileId create(const std::string& path, ContentPtr content, std::int64_t block_size, int replication,
                 std::optional<NodeId> writer = std::nullopt);
 
+  // A file whose blocks already have their nodes.
+  FileId adopt(const std::string& path, ContentPtr content, std::int64_t block_size,
+               const std::vector<std::vector<NodeId>>& replicas);
+
+  // None for a folder. The path must exist.
+  std::optional<FileId> file_at(const std::string& path) const { return entries_.at(split_path(path)); }
   bool exists(const std::string& path) const { return entries_.contains(split_path(path)); }
   // A folder's children, by name.
   std::vector<Entry> list(const std::string& folder) const;

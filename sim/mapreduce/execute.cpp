@@ -1,7 +1,7 @@
 #include "mapreduce/execute.h"
 
 #include <algorithm>
-#include <deque>
+#include <functional>
 #include <map>
 
 #include "base/limits.h"
@@ -69,6 +69,164 @@ void add_task(TaskLog& log, JobWork& work) {
     renumber(work.segments[work.segment_index(map, number)].merged_by);
 }
 
+std::int64_t bytes_of(const std::vector<Split>& splits) {
+  std::int64_t bytes = 0;
+  for (const Split& split : splits) bytes += split.length;
+  return bytes;
+}
+
+struct TaskFailed : std::exception {
+  explicit TaskFailed(TaskId failed) : task(failed) {}
+  TaskId task;
+};
+
+class Execution {
+ public:
+  Execution(const JobRequest& request, const Hdfs& hdfs, const Host& host, Monitor& monitor)
+      : request_(request),
+        hdfs_(hdfs),
+        host_(host),
+        maps_(count_of(request.splits)),
+        reduces_(request.settings.reduces),
+        job_{request.code,
+             request.keys,
+             request.settings,
+             request.api,
+             request.use_combiner && request.code.has_combiner(),
+             monitor,
+             std::make_shared<Spool>(host.scratch_folder, host.spool_memory),
+             {maps_ + reduces_, bytes_of(request.splits), request.followed_keys}},
+        tasks_(maps_ + reduces_),
+        failures_(maps_ + reduces_),
+        outputs_(maps_) {
+    work_.splits = request.splits;
+    work_.maps = maps_;
+    work_.reduces = reduces_;
+    for (int partition = 0; partition < reduces_; ++partition) {
+      for (TaskId map = 0; map < maps_; ++map) work_.segments.push_back({map, partition, 0, 0, {}, false});
+    }
+  }
+
+  JobResult run() {
+    std::vector<PartFile> parts(reduces_ > 0 ? reduces_ : maps_);
+    try {
+      run_maps(parts);
+      run_reduces(parts);
+    } catch (const TaskFailed& failed) {
+      forget_after(failed.task);
+    }
+    gather();
+    return {std::move(work_), std::move(parts)};
+  }
+
+ private:
+  void run_maps(std::vector<PartFile>& parts) {
+    job_.monitor.begin("mapping", bytes_of(work_.splits));
+    parallel_for(maps_, maps_at_once(request_, host_.threads), [&](TaskId map) {
+      try_task(map, [&](TaskContext& task) { outputs_[map] = run_map_task(task, hdfs_, work_.splits[map]); });
+      if (reduces_ == 0)
+        parts[map] = {part_name(request_.api, {TaskKind::map, map}), outputs_[map].part_file};
+      for (int partition = 0; partition < reduces_; ++partition) {
+        const SortedRun& run = outputs_[map].partitions[partition];
+        work_.segments[work_.segment_index(map, partition)] = {map,       partition, run.records,
+                                                               run.bytes, {},        false};
+      }
+    });
+  }
+
+  void run_reduces(std::vector<PartFile>& parts) {
+    std::int64_t records = 0;
+    for (const Segment& segment : work_.segments) records += segment.records;
+    job_.monitor.begin("reducing", records);
+    const std::vector<std::vector<std::string>> heavy_keys = heavy_keys_by_reducer(outputs_, reduces_);
+    parallel_for(reduces_, host_.threads, [&](int partition) {
+      std::vector<SortedRun> runs;
+      runs.reserve(outputs_.size());
+      for (MapOutput& output : outputs_) runs.push_back(std::move(output.partitions[partition]));
+      const auto segments = std::span(work_.segments).subspan(work_.segment_index(0, partition), maps_);
+      try_task(work_.reduce_task(partition), [&](TaskContext& task) {
+        parts[partition] = {part_name(request_.api, {TaskKind::reduce, partition}),
+                            run_reduce_task(task, runs, segments, heavy_keys[partition])};
+      });
+    });
+  }
+
+  TaskContext& begin_attempt(TaskId id) {
+    TaskEnvironment& environment = tasks_[id].emplace(job_).environment;
+    environment.is_map = id < maps_;
+    environment.number = id < maps_ ? id : id - maps_;
+    environment.attempt = count_of(failures_[id]);
+    environment.maps = maps_;
+    environment.reduces = reduces_;
+    if (id < maps_) {
+      environment.input_path = hdfs_.layout().files[work_.splits[id].file].path;
+      environment.input_offset = work_.splits[id].offset;
+      environment.input_length = work_.splits[id].length;
+    }
+    environment.settings = &request_.all_settings;
+    environment.monitor = &job_.monitor;
+    environment.spool = job_.spool;
+    return *tasks_[id];
+  }
+
+  void try_task(TaskId id, const std::function<void(TaskContext&)>& attempt) {
+    for (int left = id < maps_ ? request_.settings.map_attempts : request_.settings.reduce_attempts; left > 0;
+         --left) {
+      TaskContext& task = begin_attempt(id);
+      try {
+        attempt(task);
+        return;
+      } catch (const Error&) {
+        throw;
+      } catch (const std::bad_alloc&) {
+        throw;
+      } catch (const std::exception& failure) {
+        failures_[id].push_back({id, failure.what(), task.environment.log});
+        if (dynamic_cast<const HopelessTask*>(&failure) != nullptr) break;
+      }
+    }
+    throw TaskFailed(id);
+  }
+
+  // Which later tasks ran depends on the host's threads, so none of them counts.
+  void forget_after(TaskId failed) {
+    for (TaskId id = failed; id < count_of(tasks_); ++id) {
+      tasks_[id].emplace(job_);
+      if (id > failed) failures_[id].clear();
+    }
+    for (Segment& segment : work_.segments) {
+      if (segment.map >= failed) segment.records = segment.bytes = 0;
+      if (work_.reduce_task(segment.partition) >= failed)
+        segment = {segment.map, segment.partition, segment.records, segment.bytes, {}, false};
+    }
+  }
+
+  void gather() {
+    std::vector<TaskLineage*> lineages;
+    for (TaskId id = 0; id < count_of(tasks_); ++id) {
+      TaskContext& task = *tasks_[id];
+      add_task(task.log, work_);
+      work_.tasks.back().log = std::move(task.environment.log);
+      for (const auto& [name, amount] : task.environment.counts)
+        work_.user_counts.push_back({id, name.first, name.second, amount});
+      work_.failures.insert(work_.failures.end(), failures_[id].begin(), failures_[id].end());
+      lineages.push_back(&task.lineage);
+    }
+    TaskLineage::gather(lineages, job_.lineage_budget, work_);
+  }
+
+  const JobRequest& request_;
+  const Hdfs& hdfs_;
+  const Host& host_;
+  int maps_;
+  int reduces_;
+  JobContext job_;
+  JobWork work_;
+  std::vector<std::optional<TaskContext>> tasks_;
+  std::vector<std::vector<Failure>> failures_;
+  std::vector<MapOutput> outputs_;
+};
+
 }  // namespace
 
 void check_job_size(int maps, int reduces) {
@@ -80,62 +238,8 @@ void check_job_size(int maps, int reduces) {
 }
 
 JobResult execute_job(const JobRequest& request, const Hdfs& hdfs, const Host& host, Monitor& monitor) {
-  JobResult result;
-  JobWork& work = result.work;
-  work.splits = request.splits;
-  work.maps = count_of(work.splits);
-  work.reduces = request.settings.reduces;
-  check_job_size(work.maps, work.reduces);
-  std::int64_t input_bytes = 0;
-  for (const Split& split : work.splits) input_bytes += split.length;
-
-  JobContext job{request.code,
-                 request.settings,
-                 request.api,
-                 request.use_combiner && request.code.has_combiner(),
-                 monitor,
-                 std::make_shared<Spool>(host.scratch_folder, host.spool_memory),
-                 {work.maps + work.reduces, input_bytes, request.followed_keys}};
-  std::deque<TaskContext> tasks;
-  while (count_of(tasks) < work.maps + work.reduces) tasks.emplace_back(job);
-
-  monitor.begin("mapping", input_bytes);
-  std::vector<MapOutput> outputs(work.maps);
-  parallel_for(work.maps, maps_at_once(request, host.threads),
-               [&](TaskId map) { outputs[map] = run_map_task(tasks[map], hdfs, work.splits[map]); });
-  for (TaskId map = 0; work.reduces == 0 && map < work.maps; ++map) {
-    result.parts.push_back({part_name(request.api, {TaskKind::map, map}), outputs[map].part_file});
-  }
-
-  std::int64_t shuffled_records = 0;
-  work.segments.reserve(static_cast<std::size_t>(work.maps) * work.reduces);
-  for (int partition = 0; partition < work.reduces; ++partition) {
-    for (TaskId map = 0; map < work.maps; ++map) {
-      const SortedRun& run = outputs[map].partitions[partition];
-      work.segments.push_back({map, partition, run.records, run.bytes, {}, false});
-      shuffled_records += run.records;
-    }
-    result.parts.push_back({part_name(request.api, {TaskKind::reduce, partition}), {}});
-  }
-
-  monitor.begin("reducing", shuffled_records);
-  std::vector<std::vector<std::string>> heavy_keys = heavy_keys_by_reducer(outputs, work.reduces);
-  parallel_for(work.reduces, host.threads, [&](int partition) {
-    std::vector<SortedRun> runs;
-    runs.reserve(outputs.size());
-    for (MapOutput& output : outputs) runs.push_back(std::move(output.partitions[partition]));
-    const auto segments = std::span(work.segments).subspan(partition * outputs.size(), outputs.size());
-    result.parts[partition].content = run_reduce_task(tasks[work.reduce_task(partition)], std::move(runs),
-                                                      segments, std::move(heavy_keys[partition]));
-  });
-
-  std::vector<TaskLineage*> lineages;
-  for (TaskContext& task : tasks) {
-    add_task(task.log, work);
-    lineages.push_back(&task.lineage);
-  }
-  TaskLineage::gather(lineages, job.lineage_budget, work);
-  return result;
+  check_job_size(count_of(request.splits), request.settings.reduces);
+  return Execution(request, hdfs, host, monitor).run();
 }
 
 }  // namespace mrlab

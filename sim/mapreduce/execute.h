@@ -7,13 +7,16 @@
 #include "hdfs/hdfs.h"
 #include "mapreduce/job_code.h"
 #include "mapreduce/job_settings.h"
+#include "mapreduce/key_rules.h"
 #include "mapreduce/work.h"
 
 namespace mrlab {
 
 struct JobRequest {
   const JobCode& code;
+  KeyRules keys;
   const JobSettings& settings;
+  const Settings& all_settings;
   Api api;
   bool use_combiner;
   std::vector<Split> splits;
@@ -40,7 +43,8 @@ struct JobResult {
 // Fails for a job with too many segments to shuffle.
 void check_job_size(int maps, int reduces);
 
-// Runs the job's code on its data: every map, then every reducer.
+// Runs the job's code on its data: every map, then every reducer. A task that fails is tried again, and if it
+// fails for good the result says so.
 JobResult execute_job(const JobRequest& request, const Hdfs& hdfs, const Host& host, Monitor& monitor);
 
 }  // namespace mrlab

@@ -1,5 +1,6 @@
 #include "mapreduce/group_calls.h"
 
+#include <deque>
 #include <functional>
 #include <utility>
 
@@ -13,42 +14,68 @@ std::int64_t counted(Api api, std::int64_t values, std::int64_t values_taken) {
   return api == Api::mapred ? values_taken : values;
 }
 
-// Hands the output on at both ends of each kept call, so that a batch holds that call's pairs alone.
+// Keeps the calls that the lineage wants, and finds them again when their pairs come, which may be much
+// later.
 class CallWatcher : public GroupObserver {
  public:
-  CallWatcher(TaskContext& task, std::function<void(const PairBatch&)> receiver)
-      : task_(task), operation_(task.log.operations.back()), output_(std::move(receiver)) {}
+  // `partition` is none for reduce().
+  CallWatcher(TaskContext& task, std::optional<int> partition)
+      : task_(task),
+        operation_(task.log.operations.back()),
+        partition_(partition),
+        types_(partition ? task.job.code.map_output_types() : task.job.code.output_types()),
+        is_watching_(task.lineage.watches_groups()) {}
 
-  bool in_kept_call() const { return in_kept_call_; }
-
-  void run(RecordStream& records, void (JobCode::*function)(GroupReader&, PairBatch&) const) {
-    GroupReader groups(records, task_.lineage.watches_groups() ? this : nullptr);
-    position_ = operation_.calls;
-    (task_.job.code.*function)(groups, output_);
-    output_.flush();
+  void run(RecordStream& records, const std::function<void(const PairBatch&)>& receiver) {
+    const JobContext& job = task_.job;
+    // A combiner's groups go by the sort order alone.
+    const KeyRules::Projection& grouping =
+        !partition_ && job.keys.group_key ? job.keys.group_key : job.keys.sort_key;
+    GroupReader groups(records, is_watching_ ? this : nullptr, grouping);
+    PairBatch output(receiver);
+    partition_ ? job.code.combine(task_.environment, groups, output)
+               : job.code.reduce(task_.environment, groups, output);
+    output.flush();
     operation_.calls += groups.groups();
-    operation_.counted_values += counted(task_.job.api, groups.values(), groups.values_taken());
+    operation_.counted_values += counted(job.api, groups.values(), groups.values_taken());
+  }
+
+  Tag watch_pair(const PairBatch& batch, const PairBatch::Entry& entry) {
+    if (!is_watching_) return 0;
+    if (entry.source == PairBatch::whole_task) {
+      if (!whole_task_call_)
+        whole_task_call_ =
+            task_.lineage.whole_task_group_call(task_.log.last_operation(), operation_.calls + groups_);
+      return task_.lineage.group_pair(*whole_task_call_, batch.key(entry), batch.value(entry), types_,
+                                      partition_);
+    }
+    while (!kept_.empty() && kept_.front().first < entry.source) kept_.pop_front();
+    if (kept_.empty() || kept_.front().first != entry.source) return 0;
+    return task_.lineage.group_pair(kept_.front().second, batch.key(entry), batch.value(entry), types_,
+                                    partition_);
   }
 
   bool group_begins(Bytes key) override {
-    if (!task_.lineage.group_call(task_.log.last_operation(), position_++, key)) return false;
-    output_.flush();
-    in_kept_call_ = true;
-    return true;
+    const std::optional<CallId> call =
+        task_.lineage.group_call(task_.log.last_operation(), operation_.calls + groups_, key);
+    if (call) kept_.emplace_back(groups_, *call);
+    ++groups_;
+    return call.has_value();
   }
   void group_has(const Record& record) override { task_.lineage.group_value(record); }
   void group_ends(std::int64_t values, std::int64_t values_taken) override {
-    output_.flush();
-    in_kept_call_ = false;
     task_.lineage.group_ended(counted(task_.job.api, values, values_taken));
   }
 
  private:
   TaskContext& task_;
   Operation& operation_;
-  PairBatch output_;
-  std::int64_t position_ = 0;
-  bool in_kept_call_ = false;
+  std::optional<int> partition_;
+  JobCode::Types types_;
+  bool is_watching_;
+  std::int64_t groups_ = 0;
+  std::deque<std::pair<std::int64_t, CallId>> kept_;
+  std::optional<CallId> whole_task_call_;
 };
 
 // Reports the records that pass through it.
@@ -72,30 +99,24 @@ class MonitoredStream : public RecordStream {
 }  // namespace
 
 void run_combiner(TaskContext& task, RecordStream& records, int partition, RunWriter& output) {
-  const JobCode::Types types = task.job.code.map_output_types();
-  CallWatcher watcher(task, [&](const PairBatch& batch) {
+  CallWatcher watcher(task, partition);
+  watcher.run(records, [&](const PairBatch& batch) {
     task.job.monitor.throw_if_cancelled();
     for (const PairBatch::Entry& entry : batch.entries()) {
-      Record record{batch.key(entry), batch.value(entry)};
-      if (watcher.in_kept_call())
-        record.tag = task.lineage.group_pair(record.key, record.value, types, partition);
-      output.append(record);
+      output.append({batch.key(entry), batch.value(entry), 1, watcher.watch_pair(batch, entry)});
     }
   });
-  watcher.run(records, &JobCode::combine);
 }
 
 void run_reducer(TaskContext& task, RecordStream& records, PartWriter& output) {
-  const JobCode::Types types = task.job.code.output_types();
-  CallWatcher watcher(task, [&](const PairBatch& batch) {
+  CallWatcher watcher(task, std::nullopt);
+  MonitoredStream monitored(records, task.job.monitor);
+  watcher.run(monitored, [&](const PairBatch& batch) {
     for (const PairBatch::Entry& entry : batch.entries()) {
-      if (watcher.in_kept_call())
-        task.lineage.group_pair(batch.key(entry), batch.value(entry), types, std::nullopt);
+      watcher.watch_pair(batch, entry);
       output.write(batch.key(entry), batch.value(entry));
     }
   });
-  MonitoredStream monitored(records, task.job.monitor);
-  watcher.run(monitored, &JobCode::reduce);
 }
 
 }  // namespace mrlab

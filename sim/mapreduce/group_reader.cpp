@@ -9,6 +9,7 @@ bool GroupReader::next_group() {
   if (!has_record_) return false;
   key_.clear();
   key_.append(record_.key);
+  if (grouping_) group_key_ = grouping_(key());
   ++groups_;
   values_before_group_ = values_;
   is_observed_ = observer_ != nullptr && observer_->group_begins(key());
@@ -30,7 +31,8 @@ void GroupReader::finish_group() {
 bool GroupReader::next_record() {
   if (!record_is_in_group_) return false;
   has_record_ = records_.next(record_);
-  record_is_in_group_ = has_record_ && record_.key == key();
+  record_is_in_group_ =
+      has_record_ && (record_.key == key() || (grouping_ && grouping_(record_.key) == group_key_));
   if (record_is_in_group_) enter_record();
   return record_is_in_group_;
 }

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "base/byte_buffer.h"
+#include "mapreduce/key_rules.h"
 #include "mapreduce/record_stream.h"
 
 namespace mrlab {
@@ -20,8 +22,9 @@ class GroupObserver {
 // Cuts a sorted stream into groups of equal keys.
 class GroupReader {
  public:
-  // `observer` may be null.
-  GroupReader(RecordStream& records, GroupObserver* observer) : records_(records), observer_(observer) {
+  // `observer` may be null. With `grouping`, keys are equal when it gives the same bytes for them.
+  GroupReader(RecordStream& records, GroupObserver* observer, KeyRules::Projection grouping = {})
+      : records_(records), observer_(observer), grouping_(std::move(grouping)) {
     has_record_ = records_.next(record_);
   }
 
@@ -37,6 +40,10 @@ class GroupReader {
     return true;
   }
   Bytes value() const { return record_.value; }
+  // The current value's own key, which may differ from the group's under a grouping order.
+  Bytes key_of_value() const { return record_.key; }
+  // Takes the copies of the current value that follow it, and returns how many there were.
+  std::uint32_t take_repeats() { return std::exchange(repeats_left_, 0); }
 
   // After the last group: how many there were, their values, and the values that the job's code asked for.
   std::int64_t groups() const { return groups_; }
@@ -50,6 +57,8 @@ class GroupReader {
 
   RecordStream& records_;
   GroupObserver* observer_;
+  KeyRules::Projection grouping_;
+  std::string group_key_;
   Record record_;
   bool has_record_ = false;
   bool record_is_in_group_ = false;

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <span>
+#include <stdexcept>
+#include <string>
 #include <string_view>
 
 #include "mapreduce/pair_batch.h"
@@ -11,6 +14,8 @@
 namespace mrlab {
 
 class GroupReader;
+class Monitor;
+class Spool;
 
 struct InputRecord {
   std::string_view text;
@@ -19,12 +24,44 @@ struct InputRecord {
   std::int64_t bytes_used;  // of the stored file, from the split's start to the end of this record
 };
 
-// The job's map function, for one task.
+using Settings = std::map<std::string, std::string>;
+// By group and name.
+using UserCounts = std::map<std::pair<std::string, std::string>, std::int64_t>;
+
+// What one attempt's code may know, and what it reports.
+struct TaskEnvironment {
+  bool is_map = true;
+  int number = 0;
+  int attempt = 0;
+  int maps = 0;
+  int reduces = 0;
+  std::string input_path;
+  std::int64_t input_offset = 0;
+  std::int64_t input_length = 0;
+  const Settings* settings = nullptr;
+  // The engine's; null in a worker process.
+  const Monitor* monitor = nullptr;
+  std::shared_ptr<Spool> spool;
+
+  UserCounts counts;
+  std::string log;  // the end of its standard error
+};
+
+// Any exception from a job's code but an Error fails the attempt, which is tried again. This one fails the
+// job.
+class HopelessTask : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// The job's map function, for one attempt.
 class MapFunction {
  public:
   virtual ~MapFunction() = default;
   // Must tell `out` the index of each record before it maps it.
   virtual void map(std::span<const InputRecord> records, PairBatch& out) = 0;
+  // After the last record. These pairs are the whole task's.
+  virtual void finish(PairBatch& out) = 0;
 };
 
 // All that a runtime supplies: user code, over serialized records. Sorting, spilling, merging, the shuffle
@@ -41,10 +78,11 @@ class JobCode {
   virtual Types output_types() const = 0;
   virtual bool has_combiner() const = 0;
 
-  virtual std::unique_ptr<MapFunction> start_map(std::string_view input_path) const = 0;
-  // Each goes through all the groups.
-  virtual void combine(GroupReader& groups, PairBatch& out) const = 0;
-  virtual void reduce(GroupReader& groups, PairBatch& out) const = 0;
+  virtual std::unique_ptr<MapFunction> start_map(TaskEnvironment& task) const = 0;
+  // Each goes through all the groups, and tells `out` the index of the group that its pairs come from, if it
+  // knows.
+  virtual void combine(TaskEnvironment& task, GroupReader& groups, PairBatch& out) const = 0;
+  virtual void reduce(TaskEnvironment& task, GroupReader& groups, PairBatch& out) const = 0;
 };
 
 }  // namespace mrlab

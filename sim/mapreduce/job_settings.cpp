@@ -3,8 +3,10 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 
@@ -88,10 +90,18 @@ Reader heap_option(std::optional<std::int64_t> S::* field) {
           }};
 }
 
-Reader separator() {
-  return {"text", [](const std::string& text, S& settings) {
-            settings.output_separator = text;
-            return true;
+Reader any_text(std::string S::* field, bool may_be_empty = true) {
+  return {"some text", [=](const std::string& text, S& settings) {
+            settings.*field = text;
+            return may_be_empty || !text.empty();
+          }};
+}
+
+// Keeps the name without its package.
+Reader java_class(std::string S::* field, std::vector<std::string> known) {
+  return {fmt::format("the class {}", fmt::join(known, " or ")), [=](const std::string& text, S& settings) {
+            settings.*field = text.substr(text.rfind('.') + 1);
+            return std::ranges::count(known, settings.*field) > 0;
           }};
 }
 
@@ -142,7 +152,8 @@ const std::vector<Key>& keys() {
        fraction(&S::shuffle_merge_percent, false)},
       {{"mapreduce.reduce.input.buffer.percent", "mapred.job.reduce.input.buffer.percent"},
        fraction(&S::reduce_input_buffer_percent)},
-      {{"mapreduce.output.textoutputformat.separator", "mapred.textoutputformat.separator"}, separator()},
+      {{"mapreduce.output.textoutputformat.separator", "mapred.textoutputformat.separator"},
+       any_text(&S::output_separator)},
       {{"mapreduce.fileoutputcommitter.marksuccessfuljobs"}, flag(&S::write_success_marker)},
       {{"mapreduce.map.memory.mb", "mapred.job.map.memory.mb"}, task_memory(&S::map_memory_mb)},
       {{"mapreduce.reduce.memory.mb", "mapred.job.reduce.memory.mb"}, task_memory(&S::reduce_memory_mb)},
@@ -161,11 +172,30 @@ const std::vector<Key>& keys() {
 
       {{"mapreduce.map.output.compress", "mapred.compress.map.output"}, only("false")},
       {{"mapreduce.output.fileoutputformat.compress", "mapred.output.compress"}, only("false")},
+      {{"mapreduce.map.maxattempts", "mapred.map.max.attempts"}, whole(&S::map_attempts, 1, 100)},
+      {{"mapreduce.reduce.maxattempts", "mapred.reduce.max.attempts"}, whole(&S::reduce_attempts, 1, 100)},
+      {{"mrlab.task.hang.seconds"}, whole(&S::hang_seconds, 1)},
+      {{"mrlab.task.output.limit"}, size(&S::task_output_limit, any_size, 1)},
+      {{"stream.map.output.field.separator"}, any_text(&S::map_output_separator, false)},
+      {{"stream.num.map.output.key.fields"}, whole(&S::map_output_key_fields, 1)},
+      {{"stream.reduce.input.field.separator"}, any_text(&S::reduce_input_separator)},
+      {{"stream.reduce.output.field.separator"}, any_text(&S::reduce_output_separator, false)},
+      {{"stream.num.reduce.output.key.fields"}, whole(&S::reduce_output_key_fields, 1)},
+      {{"stream.non.zero.exit.is.failure"}, flag(&S::non_zero_exit_fails)},
+      {{"mapreduce.map.output.key.field.separator", "map.output.key.field.separator"},
+       any_text(&S::key_field_separator, false)},
+      {{"mapreduce.job.output.key.comparator.class", "mapred.output.key.comparator.class"},
+       java_class(&S::key_comparator, {"KeyFieldBasedComparator"})},
+      {{"mapreduce.partition.keycomparator.options", "mapred.text.key.comparator.options"},
+       any_text(&S::key_comparator_options)},
+      {{"mapreduce.partition.keypartitioner.options", "mapred.text.key.partitioner.options"},
+       any_text(&S::key_partitioner_options)},
+      {{"num.key.fields.for.partition"}, whole(&S::key_fields_for_partition, 1)},
+
+      {{"stream.map.input.field.separator"}, inert()},
       {{"mapreduce.job.ubertask.enable"}, only("false")},
       {{"mapreduce.map.speculative", "mapred.map.tasks.speculative.execution"}, inert()},
       {{"mapreduce.reduce.speculative", "mapred.reduce.tasks.speculative.execution"}, inert()},
-      {{"mapreduce.map.maxattempts", "mapred.map.max.attempts"}, inert()},
-      {{"mapreduce.reduce.maxattempts", "mapred.reduce.max.attempts"}, inert()},
       {{"mapreduce.task.timeout", "mapred.task.timeout"}, inert()},
       {{"mapreduce.job.name", "mapred.job.name"}, inert()},
       {{"mapreduce.job.queuename", "mapred.job.queue.name"}, inert()},
@@ -182,11 +212,21 @@ const std::vector<Key>& keys() {
   return table;
 }
 
-const Key& find_key(std::string_view name) {
-  for (const Key& key : keys()) {
-    if (std::ranges::find(key.names, name) != key.names.end()) return key;
-  }
-  std::vector<std::string_view> names;
+// Null for a key of the job's own.
+const Key* find_key(std::string_view name) {
+  const auto found =
+      std::ranges::find_if(keys(), [&](const Key& key) { return std::ranges::count(key.names, name) > 0; });
+  return found == keys().end() ? nullptr : &*found;
+}
+
+bool looks_like_hadoops(std::string_view name) {
+  return std::ranges::any_of(std::array{"mapreduce.", "mapred.", "dfs.", "fs.", "io.", "yarn.", "stream.",
+                                        "textinputformat.", "mrlab."},
+                             [&](const char* prefix) { return name.starts_with(prefix); });
+}
+
+[[noreturn]] void reject_key(std::string_view name, const std::vector<std::string>& own_keys) {
+  std::vector<std::string_view> names(own_keys.begin(), own_keys.end());
   for (const Key& key : keys()) names.insert(names.end(), key.names.begin(), key.names.end());
   fail("mrlab has no setting {}; the nearest is {}", in_quotes(name, 100), nearest_name(name, names));
 }
@@ -198,7 +238,14 @@ std::int64_t share_of(std::int64_t bytes, float percent) {
 }  // namespace
 
 void Configuration::set(std::string_view key, std::string_view value) {
-  const Key& known = find_key(key);
+  if (find_key(key) == nullptr) {
+    const bool is_own = std::ranges::count(own_keys_, key) > 0 ||
+                        (allows_any_own_key_ && !key.empty() && !looks_like_hadoops(key));
+    if (!is_own) reject_key(key, own_keys_);
+    values_[std::string(key)] = value;
+    return;
+  }
+  const Key& known = *find_key(key);
   JobSettings trial;
   if (!known.reader.read(std::string(value), trial)) {
     fail("{} must be {}, not {}", key, known.reader.expects, in_quotes(value));
@@ -214,13 +261,20 @@ void Configuration::set(std::string_view definition) {
       definition.substr(equals + 1));
 }
 
-void Configuration::override_with(const Configuration& other) {
-  for (const auto& [key, value] : other.values_) values_[key] = value;
+std::map<std::string, std::string> Configuration::with_old_names() const {
+  std::map<std::string, std::string> all = values_;
+  for (const auto& [name, value] : values_) {
+    const Key* key = find_key(name);
+    if (key != nullptr) all[std::string(key->names.back())] = value;
+  }
+  return all;
 }
 
 JobSettings JobSettings::from(const Configuration& configuration) {
   JobSettings settings;
-  for (const auto& [key, value] : configuration.values()) find_key(key).reader.read(value, settings);
+  for (const auto& [key, value] : configuration.values()) {
+    if (const Key* known = find_key(key)) known->reader.read(value, settings);
+  }
   settings.sort_buffer_size -= settings.sort_buffer_size % 16;
   return settings;
 }

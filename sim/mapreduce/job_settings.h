@@ -17,13 +17,22 @@ class Configuration {
   void set(std::string_view key, std::string_view value);
   // Takes "key=value".
   void set(std::string_view definition);
-  void override_with(const Configuration& other);
+  // Lets set() take these keys of the job's own, with any value.
+  void allow(const std::vector<std::string_view>& keys) {
+    own_keys_.insert(own_keys_.end(), keys.begin(), keys.end());
+  }
+  // Or any key that does not look like one of Hadoop's.
+  void allow_any_own_key() { allows_any_own_key_ = true; }
+  // The values under their old names too.
+  std::map<std::string, std::string> with_old_names() const;
 
   const std::map<std::string, std::string>& values() const { return values_; }
   bool operator==(const Configuration&) const = default;
 
  private:
   std::map<std::string, std::string> values_;
+  std::vector<std::string> own_keys_;
+  bool allows_any_own_key_ = false;
 };
 
 // A configuration read into numbers. The defaults are Hadoop 3.4's; where it computes in float, so does this.
@@ -57,6 +66,29 @@ struct JobSettings {
   float reduce_input_buffer_percent = 0;
   std::string output_separator = "\t";
   bool write_success_marker = true;
+
+  bool compress_map_output = false;
+  std::string map_output_codec = "DefaultCodec";  // a class name, without its package
+  bool compress_output = false;
+  std::string output_codec = "DefaultCodec";
+
+  int map_attempts = 4;
+  int reduce_attempts = 4;
+  int hang_seconds = 30;
+  std::int64_t task_output_limit = std::int64_t{4} << 30;
+
+  // Streaming's.
+  std::string map_output_separator = "\t";
+  int map_output_key_fields = 1;
+  std::string reduce_input_separator = "\t";
+  std::string reduce_output_separator = "\t";
+  int reduce_output_key_fields = 1;
+  bool non_zero_exit_fails = true;
+  std::string key_field_separator = "\t";
+  std::string key_comparator;
+  std::string key_comparator_options;
+  std::string key_partitioner_options;
+  int key_fields_for_partition = 0;
 
   int map_memory_mb = 1024;
   int reduce_memory_mb = 1024;

@@ -32,9 +32,10 @@ void LineageBudget::spend(std::atomic<std::int64_t>& account, std::int64_t amoun
   if (keeps_everything() && account.fetch_sub(amount, std::memory_order_relaxed) < amount) exceeded_ = true;
 }
 
-TaskLineage::TaskLineage(LineageBudget& budget, JobCode::Types map_output_types)
+TaskLineage::TaskLineage(LineageBudget& budget, JobCode::Types map_output_types, const KeyRules& keys)
     : budget_(budget),
       types_(map_output_types),
+      keys_(keys),
       sample_calls_left_(budget.share(10'000, 1, 12)),
       sample_pairs_left_(budget.share(40'000, 2, 120)),
       followed_pairs_left_(budget.share(2 * LineageBudget::record_limit, 10, LineageBudget::record_limit)) {
@@ -47,10 +48,10 @@ std::string TaskLineage::keep_text(std::string_view text) {
   return std::string(budget_.keeps_everything() ? text : text.substr(0, longest_sample_text));
 }
 
-FollowedKey* TaskLineage::find_followed(Bytes key) {
+FollowedKey* TaskLineage::find_followed(Bytes key, const WritableType& type) {
   if (followed_.empty()) return nullptr;
   key_text_.clear();
-  types_.key->append_text(key, key_text_);
+  type.append_text(key, key_text_);
   const auto found = std::ranges::find(followed_, key_text_.view(), &FollowedKey::key);
   return found == followed_.end() ? nullptr : &*found;
 }
@@ -69,6 +70,16 @@ void TaskLineage::map_call(OperationId operation, std::int64_t position, const I
   if (in_sample || budget_.keeps_everything()) keep_pending_map_call(in_sample);
 }
 
+void TaskLineage::whole_task_map_call(OperationId operation, std::int64_t position) {
+  pending_call_ = {};
+  pending_call_.operation = operation;
+  pending_call_.position = position;
+  pending_call_.is_whole_task = true;
+  pending_line_ = {};
+  is_pending_ = true;
+  if (sample_pairs_left_ > 0) sample_calls_left_ = 0;
+}
+
 void TaskLineage::keep_pending_map_call(bool in_sample) {
   if (std::exchange(is_pending_, false)) {
     map_call_ = count_of(calls_);
@@ -81,7 +92,7 @@ void TaskLineage::keep_pending_map_call(bool in_sample) {
 Tag TaskLineage::map_pair(OperationId operation, std::int64_t position, Bytes key, Bytes value,
                           int partitions) {
   budget_.spend(budget_.map_outputs_left_, 1);
-  FollowedKey* followed_key = find_followed(key);
+  FollowedKey* followed_key = find_followed(key, *types_.key);
   const bool followed = followed_key != nullptr && followed_key->emitted++ < followed_pairs_left_;
   const bool sampled = sample_calls_left_ >= 0 && sample_pairs_left_ > 0;
   if (sampled) --sample_pairs_left_;
@@ -93,8 +104,8 @@ Tag TaskLineage::map_pair(OperationId operation, std::int64_t position, Bytes ke
   pair.operation = operation;
   pair.position = position;
   if (partitions > 0) {
-    pair.partition = types_.key->partition_of(key, partitions);
-    pair.hash_code = types_.key->hash_code(key);
+    pair.partition = keys_.partition_of(key, partitions);
+    if (!keys_.partitioner) pair.hash_code = types_.key->hash_code(key);
   }
   return keep_pair(std::move(pair), key, value, types_, followed || sampled, followed);
 }
@@ -119,18 +130,26 @@ void TaskLineage::sample_reduce(std::vector<std::string> keys) {
   sample_keys_ = std::move(keys);
 }
 
-bool TaskLineage::group_call(OperationId operation, std::int64_t position, Bytes key) {
+std::optional<CallId> TaskLineage::group_call(OperationId operation, std::int64_t position, Bytes key) {
   const bool is_early = samples_groups_ && position < sample_calls_left_;
-  const bool in_sample =
-      is_early || std::ranges::find(sample_keys_, key) != sample_keys_.end() || find_followed(key) != nullptr;
-  if (!in_sample && !budget_.keeps_everything()) return false;
+  const bool in_sample = is_early || std::ranges::find(sample_keys_, key) != sample_keys_.end() ||
+                         find_followed(key, *types_.key) != nullptr;
+  if (!in_sample && !budget_.keeps_everything()) return std::nullopt;
   Call call;
   call.operation = operation;
   call.position = position;
   call.key = keep_text(types_.key->text_of(key));
-  calls_.push_back({std::move(call), in_sample});
-  group_pairs_left_ = in_sample ? sample_pairs_of_group : 0;
-  return true;
+  calls_.push_back({std::move(call), in_sample, in_sample ? sample_pairs_of_group : 0});
+  return count_of(calls_) - 1;
+}
+
+CallId TaskLineage::whole_task_group_call(OperationId operation, std::int64_t position) {
+  Call call;
+  call.operation = operation;
+  call.position = position;
+  call.is_whole_task = true;
+  calls_.push_back({std::move(call), false, samples_groups_ ? sample_pairs_of_group : 0});
+  return count_of(calls_) - 1;
 }
 
 void TaskLineage::group_value(const Record& record) {
@@ -145,15 +164,20 @@ void TaskLineage::group_value(const Record& record) {
   call.values = total;
 }
 
-Tag TaskLineage::group_pair(Bytes key, Bytes value, JobCode::Types types, std::optional<int> partition) {
+Tag TaskLineage::group_pair(CallId call, Bytes key, Bytes value, JobCode::Types types,
+                            std::optional<int> partition) {
   budget_.spend(budget_.other_outputs_left_, 1);
-  const bool in_sample = group_pairs_left_ > 0;
-  if (in_sample) --group_pairs_left_;
+  KeptCall& maker = calls_[call];
+  const bool has_wanted_key = maker.call.is_whole_task && (find_followed(key, *types.key) != nullptr ||
+                                                           std::ranges::count(sample_keys_, key) > 0);
+  const bool in_sample = maker.sample_pairs_left > 0 || (has_wanted_key && wanted_pairs_left_-- > 0);
+  if (maker.sample_pairs_left > 0) --maker.sample_pairs_left;
   if (!in_sample && !budget_.keeps_everything()) return 0;
+  maker.in_sample |= in_sample;
   Pair pair;
-  pair.made_by = count_of(calls_) - 1;
-  pair.operation = calls_.back().call.operation;
-  pair.position = calls_.back().call.position;
+  pair.made_by = call;
+  pair.operation = maker.call.operation;
+  pair.position = maker.call.position;
   pair.partition = partition;
   // Only a followed key's combiner calls are in the sample.
   return keep_pair(std::move(pair), key, value, types, in_sample, in_sample && partition);
@@ -170,7 +194,7 @@ std::vector<CallId> TaskLineage::move_records_to(JobWork& work, OperationId firs
     return std::move(record);
   };
   std::vector<CallId> call_ids;
-  for (auto& [call, in_sample] : calls_) {
+  for (auto& [call, in_sample, pairs_left] : calls_) {
     call_ids.push_back(count_of(work.calls));
     if (everything || in_sample) work.calls.push_back(adopt(call));
   }

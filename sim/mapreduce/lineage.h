@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "mapreduce/job_code.h"
+#include "mapreduce/key_rules.h"
 #include "mapreduce/record_stream.h"
 #include "mapreduce/work.h"
 
@@ -45,12 +46,14 @@ class LineageBudget {
 // One task's calls and pairs. Ids count from zero within the task until gather().
 class TaskLineage {
  public:
-  TaskLineage(LineageBudget& budget, JobCode::Types map_output_types);
+  TaskLineage(LineageBudget& budget, JobCode::Types map_output_types, const KeyRules& keys);
 
   // False once nothing more that map() does could be kept.
   bool watches_map() const { return sample_calls_left_ >= 0 || watches_everything(); }
   // `record` must stay valid until its last pair.
   void map_call(OperationId operation, std::int64_t position, const InputRecord& record);
+  // The pairs from here on are the whole task's.
+  void whole_task_map_call(OperationId operation, std::int64_t position);
   // `partitions` is zero in a map-only job. Returns the tag for the pair to carry.
   Tag map_pair(OperationId operation, std::int64_t position, Bytes key, Bytes value, int partitions);
   // Puts the current map() call before the combiner's calls, in case one of its later pairs is kept.
@@ -64,11 +67,12 @@ class TaskLineage {
   // Has the first calls of reduce() kept, and those for `keys`.
   void sample_reduce(std::vector<std::string> keys);
   bool watches_groups() const { return samples_groups_ || watches_everything(); }
-  // Returns whether the call is kept. Only if so, tell of its values and pairs.
-  bool group_call(OperationId operation, std::int64_t position, Bytes key);
+  // Returns the call if it is kept. Only if so, tell of its values and pairs.
+  std::optional<CallId> group_call(OperationId operation, std::int64_t position, Bytes key);
   void group_value(const Record& record);
   void group_ended(std::int64_t counted_values) { calls_.back().call.counted_values = counted_values; }
-  Tag group_pair(Bytes key, Bytes value, JobCode::Types types, std::optional<int> partition);
+  CallId whole_task_group_call(OperationId operation, std::int64_t position);
+  Tag group_pair(CallId call, Bytes key, Bytes value, JobCode::Types types, std::optional<int> partition);
 
   // Joins the tasks' lineage into `work`, whose tasks they match in order.
   static void gather(std::span<TaskLineage* const> tasks, const LineageBudget& budget, JobWork& work);
@@ -77,6 +81,7 @@ class TaskLineage {
   struct KeptCall {
     Call call;
     bool in_sample;
+    int sample_pairs_left = 0;
   };
   struct KeptPair {
     Pair pair;
@@ -97,17 +102,18 @@ class TaskLineage {
   std::vector<CallId> move_records_to(JobWork& work, OperationId first_operation, PairsByTag& pair_of_tag);
   void link_pairs(JobWork& work, const std::vector<CallId>& call_ids, const PairsByTag& pair_of_tag) const;
   std::string keep_text(std::string_view text);
-  FollowedKey* find_followed(Bytes key);
+  FollowedKey* find_followed(Bytes key, const WritableType& type);
   void keep_pending_map_call(bool in_sample);
   Tag keep_pair(Pair pair, Bytes key, Bytes value, JobCode::Types types, bool in_sample, bool followed);
 
   LineageBudget& budget_;
   JobCode::Types types_;
+  const KeyRules& keys_;
   std::vector<FollowedKey> followed_;
   int sample_calls_left_;
   int sample_pairs_left_;
   int followed_pairs_left_;
-  int group_pairs_left_ = 0;
+  std::int64_t wanted_pairs_left_ = 10'000;  // of those that are the whole task's, and have a sampled key
   bool samples_groups_ = false;
   std::vector<std::string> sample_keys_;
   ByteBuffer key_text_;

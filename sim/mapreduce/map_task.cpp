@@ -21,14 +21,14 @@ class MapTask {
         settings_(task.job.settings),
         stretch_(&task.log.begin(OperationKind::map)),
         trigger_(settings_.sort_buffer_size, settings_.spill_threshold()),
-        buffer_(*task.job.code.map_output_types().key, settings_.reduces),
+        buffer_(task.job.keys, settings_.reduces),
         spills_(task),
         part_(task.job.spool, task.job.code.map_output_types(), settings_.output_separator) {}
 
   MapOutput run(const Hdfs& hdfs, const Split& split) {
     const HdfsFile& file = hdfs.layout().files[split.file];
     LineReader reader(*hdfs.contents()[split.file], file, split, settings_.read_buffer_size);
-    const std::unique_ptr<MapFunction> function = task_.job.code.start_map(file.path);
+    const std::unique_ptr<MapFunction> function = task_.job.code.start_map(task_.environment);
     PairBatch pairs(
         [this](const PairBatch& batch) { settings_.reduces > 0 ? collect(batch) : write(batch); });
 
@@ -42,6 +42,10 @@ class MapTask {
     }
     stretch_->bytes_in += reader.bytes_read() - bytes_used_;
     check_blocks_read(divide_up(reader.bytes_read(), file.block_size));
+    task_.lineage.whole_task_map_call(task_.log.last_operation(), position());
+    pairs.set_source(PairBatch::whole_task);
+    function->finish(pairs);
+    pairs.flush();
     return finish();
   }
 
@@ -70,8 +74,12 @@ class MapTask {
         inputs_[end - 1].bytes_used - std::exchange(bytes_used_, inputs_[end - 1].bytes_used);
   }
 
+  void count_inputs_up_to(const PairBatch::Entry& entry) {
+    if (entry.source != PairBatch::whole_task) count_inputs(entry.source + 1);
+  }
+
   Tag watch_pair(const PairBatch& batch, const PairBatch::Entry& entry) {
-    count_inputs(entry.source + 1);
+    count_inputs_up_to(entry);
     if (!task_.lineage.watches_map()) return 0;
     return task_.lineage.map_pair(task_.log.last_operation(), position(), batch.key(entry),
                                   batch.value(entry), settings_.reduces);
@@ -114,7 +122,7 @@ class MapTask {
 
   // Spills whatever must go before `entry`. False if it is too large for even the empty buffer.
   bool make_room(const PairBatch::Entry& entry) {
-    count_inputs(entry.source + 1);
+    count_inputs_up_to(entry);
     while (const std::optional<SpillCause> cause = trigger_.cause_before(entry.key_size, entry.value_size)) {
       if (cause == SpillCause::oversized_record) return false;
       task_.lineage.spill_interrupts_map();

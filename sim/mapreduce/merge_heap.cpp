@@ -7,8 +7,8 @@ namespace {
 
 class MergeHeap : public RecordStream {
  public:
-  MergeHeap(std::vector<std::unique_ptr<RecordStream>> streams, const WritableType& key_type)
-      : key_type_(key_type), cursors_(streams.size()) {
+  MergeHeap(std::vector<std::unique_ptr<RecordStream>> streams, const KeyRules& keys)
+      : keys_(keys), cursors_(streams.size()) {
     for (std::size_t i = 0; i < streams.size(); ++i) {
       cursors_[i].stream = std::move(streams[i]);
       Head head{0, &cursors_[i]};
@@ -35,6 +35,7 @@ class MergeHeap : public RecordStream {
   struct Cursor {
     std::unique_ptr<RecordStream> stream;
     Record record;
+    std::string sort_key;
   };
   struct Head {
     std::uint64_t prefix;
@@ -43,13 +44,16 @@ class MergeHeap : public RecordStream {
 
   bool advance(Head& head) const {
     if (!head.cursor->stream->next(head.cursor->record)) return false;
-    head.prefix = key_type_.prefix(head.cursor->record.key);
+    const Bytes key = head.cursor->record.key;
+    if (keys_.sort_key) head.cursor->sort_key = keys_.sort_key(key);
+    head.prefix = keys_.sort_key ? leading_bytes(head.cursor->sort_key) : keys_.type->prefix(key);
     return true;
   }
 
   bool is_less(const Head& a, const Head& b) const {
     if (a.prefix != b.prefix) return a.prefix < b.prefix;
-    return key_type_.compare(a.cursor->record.key, b.cursor->record.key) < 0;
+    if (keys_.sort_key) return a.cursor->sort_key < b.cursor->sort_key;
+    return keys_.type->compare(a.cursor->record.key, b.cursor->record.key) < 0;
   }
 
   // Both move an item only when it is strictly out of order, and prefer the left child on a tie.
@@ -68,7 +72,7 @@ class MergeHeap : public RecordStream {
     }
   }
 
-  const WritableType& key_type_;
+  const KeyRules& keys_;
   std::vector<Cursor> cursors_;
   std::vector<Head> heap_;
   bool root_was_given_ = false;
@@ -77,9 +81,9 @@ class MergeHeap : public RecordStream {
 }  // namespace
 
 std::unique_ptr<RecordStream> merge_streams(std::vector<std::unique_ptr<RecordStream>> streams,
-                                            const WritableType& key_type) {
+                                            const KeyRules& keys) {
   if (streams.size() == 1) return std::move(streams.front());
-  return std::make_unique<MergeHeap>(std::move(streams), key_type);
+  return std::make_unique<MergeHeap>(std::move(streams), keys);
 }
 
 }  // namespace mrlab

@@ -34,16 +34,20 @@ std::ptrdiff_t place_by_length(const std::deque<std::unique_ptr<MergeSource>>& s
 }  // namespace
 
 MergeSource MergeSource::of(SortedRun run, std::optional<OperationId>* merged_by, bool on_disk) {
-  return {run.records, run.bytes, on_disk, merged_by, std::move(run), {}};
+  return {run.records, run.bytes, on_disk, merged_by, std::make_shared<SortedRun>(std::move(run)), {}};
 }
 
-std::unique_ptr<RecordStream> MergeSource::open(const WritableType& key_type) const {
-  if (inputs.empty()) return read_run(run);
+MergeSource MergeSource::borrowing(SortedRun& run, std::optional<OperationId>* merged_by, bool on_disk) {
+  return {run.records, run.bytes, on_disk, merged_by, {std::shared_ptr<void>(), &run}, {}};
+}
+
+std::unique_ptr<RecordStream> MergeSource::open(const KeyRules& keys) const {
+  if (run) return read_run(*run);
   std::vector<std::unique_ptr<RecordStream>> streams;
   for (const MergeSource& input : inputs) {
-    if (input.records > 0) streams.push_back(input.open(key_type));
+    if (input.records > 0) streams.push_back(input.open(keys));
   }
-  return merge_streams(std::move(streams), key_type);
+  return merge_streams(std::move(streams), keys);
 }
 
 void sort_by_length(std::vector<MergeSource>& sources) {

@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
+#include "mapreduce/key_rules.h"
 #include "mapreduce/sorted_run.h"
 #include "mapreduce/task_log.h"
-#include "mapreduce/writable.h"
 
 namespace mrlab {
 
@@ -18,12 +18,14 @@ struct MergeSource {
   std::int64_t bytes = ifile_trailer_size;
   bool on_disk = true;
   std::optional<OperationId>* merged_by = nullptr;  // where to note the operation that reads it
-  SortedRun run;
+  std::shared_ptr<SortedRun> run;  // null when there are no records, or when there are inputs
   std::vector<MergeSource> inputs;
 
   static MergeSource of(SortedRun run, std::optional<OperationId>* merged_by, bool on_disk = true);
+  // `run` must outlive the result.
+  static MergeSource borrowing(SortedRun& run, std::optional<OperationId>* merged_by, bool on_disk);
   // This must outlive the stream.
-  std::unique_ptr<RecordStream> open(const WritableType& key_type) const;
+  std::unique_ptr<RecordStream> open(const KeyRules& keys) const;
 };
 
 // Shortest first; equal ones keep their order.

@@ -15,11 +15,14 @@ class PairBatch {
  public:
   static constexpr std::size_t capacity = 256;
 
+  // The source of a pair that no one record or group is known to have caused.
+  static constexpr std::uint32_t whole_task = 0xFFFFFFFF;
+
   struct Entry {
     std::uint32_t offset;
     std::uint32_t key_size;
     std::uint32_t value_size;
-    std::uint32_t source;  // which of the current input records was being mapped
+    std::uint32_t source;  // the index of a current input record, or of a group
   };
 
   explicit PairBatch(std::function<void(const PairBatch&)> receiver) : receiver_(std::move(receiver)) {}
@@ -38,6 +41,10 @@ class PairBatch {
                           static_cast<std::uint32_t>(value_end - key_end), source_};
     bytes_.grow_to(value_end);
     if (count_ == capacity || bytes_.size() > large_bytes) flush();
+  }
+  void add(Bytes key, Bytes value) {
+    char* key_end = copy_bytes(reserve(key.size() + value.size()), key);
+    add(key_end, copy_bytes(key_end, value));
   }
   // Hands the pairs to the receiver.
   void flush();

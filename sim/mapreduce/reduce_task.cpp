@@ -19,13 +19,12 @@ class ReduceInput {
   explicit ReduceInput(TaskContext& task)
       : task_(task),
         settings_(task.job.settings),
-        key_type_(*task.job.code.map_output_types().key),
         planner_(task.log, TaskKind::reduce, settings_.sort_factor) {}
 
-  void fetch(SortedRun run, Segment& segment) {
+  void fetch(SortedRun& run, Segment& segment) {
     const std::int64_t size = size_in_memory(run.bytes);
     segment.to_disk = size > settings_.largest_segment_in_memory();
-    MergeSource source = MergeSource::of(std::move(run), &segment.merged_by, segment.to_disk);
+    MergeSource source = MergeSource::borrowing(run, &segment.merged_by, segment.to_disk);
     if (segment.to_disk) {
       add_file(std::move(source), file_name(segment.map));
       return;
@@ -84,7 +83,7 @@ class ReduceInput {
     // Hadoop hands its shuffle only an old-API combiner.
     if (task_.job.combines && task_.job.api == Api::mapred) {
       RunWriter writer(*task_.job.spool);
-      run_combiner(task_, *merged.open(key_type_), partition, writer);
+      run_combiner(task_, *merged.open(task_.job.keys), partition, writer);
       merged = MergeSource::of(writer.finish(), nullptr);
     }
     planner_.write_from(operation, merged);
@@ -102,7 +101,6 @@ class ReduceInput {
 
   TaskContext& task_;
   const JobSettings& settings_;
-  const WritableType& key_type_;
   MergePlanner planner_;
   std::map<std::pair<std::int64_t, TaskId>, MergeSource> memory_;
   std::int64_t memory_used_ = 0;
@@ -111,15 +109,15 @@ class ReduceInput {
 
 }  // namespace
 
-ContentPtr run_reduce_task(TaskContext& task, std::vector<SortedRun> runs, std::span<Segment> segments,
+ContentPtr run_reduce_task(TaskContext& task, std::span<SortedRun> runs, std::span<Segment> segments,
                            std::vector<std::string> keys_to_sample) {
   ReduceInput input(task);
-  for (std::size_t map = 0; map < runs.size(); ++map) input.fetch(std::move(runs[map]), segments[map]);
+  for (std::size_t map = 0; map < runs.size(); ++map) input.fetch(runs[map], segments[map]);
   const MergeSource merged = input.finish();
 
   task.lineage.sample_reduce(std::move(keys_to_sample));
   PartWriter part(task.job.spool, task.job.code.output_types(), task.job.settings.output_separator);
-  run_reducer(task, *merged.open(*task.job.code.map_output_types().key), part);
+  run_reducer(task, *merged.open(task.job.keys), part);
   ContentPtr part_file = part.finish();
   Operation& operation = task.log.operations.back();
   operation.records_out = part.records();

@@ -3,6 +3,7 @@
 #include <hwy/contrib/sort/vqsort.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace mrlab {
 namespace {
@@ -27,14 +28,19 @@ void SortBuffer::tag_last(Tag tag) {
 
 void SortBuffer::sort() {
   sort_keys();
-  if (order_shows_ || !tags_.empty()) sort_records();
+  if (order_shows_ || !tags_.empty() || rules_.sort_key) sort_records();
 }
 
 void SortBuffer::sort_keys() {
   sorted_keys_.reserve(keys_.size());
-  keys_.for_each([this](KeyTable::KeyId id, const KeyTable::Entry& entry) {
-    const auto partition = static_cast<std::uint64_t>(key_type_.partition_of(entry.key(), partitions_));
-    const std::uint64_t prefix = key_type_.prefix(entry.key());
+  keys_.for_each([this](KeyTable::KeyId id, KeyTable::Entry& entry) {
+    if (rules_.sort_key) {
+      entry.rank = projections_.size();
+      projections_.push_back(rules_.sort_key(entry.key()));
+    }
+    const auto partition = static_cast<std::uint64_t>(rules_.partition_of(entry.key(), partitions_));
+    const std::uint64_t prefix =
+        rules_.sort_key ? leading_bytes(projections_.back()) : rules_.type->prefix(entry.key());
     sorted_keys_.push_back({.low = prefix << 48 | id, .high = partition << 48 | prefix >> 16});
   });
   static thread_local const hwy::Sorter vector_sort;
@@ -45,7 +51,8 @@ void SortBuffer::sort_keys() {
     return a.high != b.high || (a.low ^ b.low) >> 32 != 0;
   };
   const auto is_less = [this](const SortKey& a, const SortKey& b) {
-    return key_type_.compare(keys_.entry(a.id()).key(), keys_.entry(b.id()).key()) < 0;
+    if (rules_.sort_key) return projection_of(a) < projection_of(b);
+    return rules_.type->compare(keys_.entry(a.id()).key(), keys_.entry(b.id()).key()) < 0;
   };
   for (auto first = sorted_keys_.begin(); first != sorted_keys_.end();) {
     const auto end =
@@ -55,9 +62,20 @@ void SortBuffer::sort_keys() {
   }
 }
 
+// Under a job's own order, different keys may tie. They get the rank of the first of them.
+void SortBuffer::rank_keys() {
+  std::string_view previous;
+  for (std::uint32_t index = 0, rank = 0; index < sorted_keys_.size(); ++index) {
+    const SortKey& key = sorted_keys_[index];
+    const bool ties = rules_.sort_key && std::exchange(previous, projection_of(key)) == projection_of(key) &&
+                      key.partition() == sorted_keys_[rank].partition();
+    if (!ties) rank = index;
+    keys_.entry(key.id()).rank = rank;
+  }
+}
+
 void SortBuffer::sort_records() {
-  for (std::uint32_t rank = 0; rank < sorted_keys_.size(); ++rank)
-    keys_.entry(sorted_keys_[rank].id()).rank = rank;
+  rank_keys();
   // Hadoop's metadata grows downwards, so its sort starts with the newest record first.
   sorted_records_.reserve(held().size());
   for (auto index = static_cast<std::uint32_t>(held().size()); index-- > 0;) {
@@ -74,7 +92,7 @@ std::vector<SortBuffer::CommonKey> SortBuffer::commonest_keys(int count) const {
       top.pop_back();
     }
     top.insert(std::ranges::upper_bound(top, entry.count, std::greater{}, &CommonKey::count),
-               {entry.key(), key_type_.partition_of(entry.key(), partitions_), entry.count});
+               {entry.key(), rules_.partition_of(entry.key(), partitions_), entry.count});
   });
   return top;
 }
@@ -114,7 +132,8 @@ bool SortBuffer::next(Record& record) {
       __builtin_prefetch(values_.data() + held()[sorted_records_[position_ + look_ahead].item].value);
     }
     const std::uint32_t index = sorted_records_[position_].item;
-    record = {entry.key(), value_at(held()[index].value), 1, index < tags_.size() ? tags_[index] : 0};
+    const Bytes key = rules_.sort_key ? keys_.entry(held()[index].key).key() : entry.key();
+    record = {key, value_at(held()[index].value), 1, index < tags_.size() ? tags_[index] : 0};
   }
   ++position_;
   return true;
@@ -127,6 +146,7 @@ void SortBuffer::clear() {
   last_value_size_ = std::string_view::npos;
   tags_.clear();
   order_shows_ = false;
+  projections_.clear();
   sorted_keys_.clear();
   sorted_records_.clear();
   position_ = 0;

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "mapreduce/hadoop_sort.h"
+#include "mapreduce/key_rules.h"
 #include "mapreduce/key_table.h"
 #include "mapreduce/record_stream.h"
-#include "mapreduce/writable.h"
 
 namespace mrlab {
 
@@ -23,7 +23,7 @@ class SortBuffer : public RecordStream {
     std::int64_t count;
   };
 
-  SortBuffer(const WritableType& key_type, int partitions) : key_type_(key_type), partitions_(partitions) {}
+  SortBuffer(const KeyRules& rules, int partitions) : rules_(rules), partitions_(partitions) {}
 
   const KeyTable& keys() const { return keys_; }
 
@@ -74,11 +74,15 @@ class SortBuffer : public RecordStream {
     return {reinterpret_cast<const Held*>(records_.data()), records_.size() / sizeof(Held)};
   }
   void sort_keys();
+  std::string_view projection_of(const SortKey& key) const {
+    return projections_[keys_.entry(key.id()).rank];
+  }
+  void rank_keys();
   void sort_records();
   // The rank of the key at the read position, or one past the last rank at the end.
   std::size_t rank_at_position() const;
 
-  const WritableType& key_type_;
+  const KeyRules& rules_;
   int partitions_;
   KeyTable keys_;
   ByteBuffer records_;
@@ -89,6 +93,8 @@ class SortBuffer : public RecordStream {
   std::vector<Tag> tags_;  // for the first records
   bool order_shows_ = false;
 
+  std::vector<std::string>
+      projections_;  // under a job's own order; an entry's rank is its index until it is ranked
   std::vector<SortKey> sorted_keys_;
   std::vector<Ranked> sorted_records_;  // empty when the order of equal keys does not show
   std::size_t position_ = 0;

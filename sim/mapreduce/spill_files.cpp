@@ -73,7 +73,8 @@ std::vector<SortedRun> SpillFiles::merge() {
   for (int partition = 0; partition < settings_.reduces; ++partition) {
     if (parts_[partition].empty()) continue;
     // A single spill is only renamed.
-    output[partition] = count_ == 1 ? std::move(parts_[partition][0].second.run) : merge_partition(partition);
+    output[partition] =
+        count_ == 1 ? std::move(*parts_[partition][0].second.run) : merge_partition(partition);
   }
   return output;
 }
@@ -88,7 +89,7 @@ SortedRun SpillFiles::merge_partition(int partition) {
   Operation& operation = task_.log.begin(OperationKind::final_merge);
   operation.partition = partition;
   const MergeSource last_pass = planner.read_into(operation, std::move(sources));
-  const auto records = last_pass.open(*task_.job.code.map_output_types().key);
+  const auto records = last_pass.open(task_.job.keys);
   if (task_.job.combines && count_ >= settings_.min_spills_for_combine) {
     run_combiner(task_, *records, partition, writer_);
   } else {
@@ -96,7 +97,7 @@ SortedRun SpillFiles::merge_partition(int partition) {
   }
   MergeSource result = MergeSource::of(writer_.finish(), nullptr);
   planner.write_from(operation, result);
-  return std::move(result.run);
+  return std::move(*result.run);
 }
 
 }  // namespace mrlab

@@ -71,10 +71,15 @@ std::int64_t serialized_size(const HdfsFile& file, Api api) {
 
 bool is_hidden_name(std::string_view name) { return name.starts_with('_') || name.starts_with('.'); }
 
-std::vector<FileId> list_input(const Hdfs& hdfs, std::span<const std::string> folders,
+std::vector<FileId> list_input(const Hdfs& hdfs, std::span<const std::string> paths,
                                const JobSettings& settings) {
   std::vector<FileId> files;
-  for (const std::string& folder : folders) list_folder(hdfs, folder, settings, files);
+  for (const std::string& path : paths) {
+    if (!hdfs.exists(path) || is_hidden_name(base_name(path)))
+      fail("Input path does not exist: {}", hdfs_uri(path));
+    const std::optional<FileId> file = hdfs.file_at(path);
+    file ? files.push_back(*file) : list_folder(hdfs, path, settings, files);
+  }
   return files;
 }
 

@@ -13,8 +13,8 @@ namespace mrlab {
 // Whether FileInputFormat passes over a file or folder of this name.
 bool is_hidden_name(std::string_view name);
 
-// The files that a job reads from `folders`.
-std::vector<FileId> list_input(const Hdfs& hdfs, std::span<const std::string> folders,
+// The files that a job reads, given the paths of files and folders.
+std::vector<FileId> list_input(const Hdfs& hdfs, std::span<const std::string> paths,
                                const JobSettings& settings);
 
 // One split for each map, in task order: largest first.

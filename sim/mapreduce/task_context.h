@@ -15,6 +15,7 @@ namespace mrlab {
 // What the tasks of one job share.
 struct JobContext {
   const JobCode& code;
+  KeyRules keys;
   const JobSettings& settings;
   Api api;
   bool combines;
@@ -26,12 +27,13 @@ struct JobContext {
   std::atomic<std::int64_t> blocks_read = 0;
 };
 
-// What one task leaves behind, besides its data.
+// What one attempt leaves behind, besides its data.
 struct TaskContext {
   explicit TaskContext(JobContext& context)
-      : job(context), lineage(context.lineage_budget, context.code.map_output_types()) {}
+      : job(context), lineage(context.lineage_budget, context.code.map_output_types(), context.keys) {}
 
   JobContext& job;
+  TaskEnvironment environment;
   TaskLog log;
   TaskLineage lineage;
 };

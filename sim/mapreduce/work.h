@@ -42,7 +42,10 @@ struct Task {
   TaskKind kind{};
   int number = 0;
   OperationId first_operation = 0;  // its operations are consecutive, in the order they ran
-  int operation_count = 0;
+  int operation_count = 0;          // zero if the job failed before the task could finish
+  std::string log = {};             // the end of its standard error
+
+  bool has_finished() const { return operation_count > 0; }
   bool operator==(const Task&) const = default;
 };
 
@@ -135,6 +138,8 @@ struct Call {
   std::int64_t counted_values = 0;
   std::int64_t offset = 0;  // of the line in its file
   std::int64_t length = 0;  // of the line, with its terminator
+  // Not a real call: it stands for the task as a whole, when no one record is known to have caused a pair.
+  bool is_whole_task = false;
   bool operator==(const Call&) const = default;
 };
 
@@ -163,6 +168,23 @@ struct FollowedKey {
   bool operator==(const FollowedKey&) const = default;
 };
 
+// An attempt of the task that failed.
+struct Failure {
+  TaskId task = 0;
+  std::string cause;
+  std::string log;
+  bool operator==(const Failure&) const = default;
+};
+
+// What a task added to one of the job's own counters.
+struct UserCount {
+  TaskId task = 0;
+  std::string group;
+  std::string name;
+  std::int64_t amount = 0;
+  bool operator==(const UserCount&) const = default;
+};
+
 struct JobWork {
   int maps = 0;
   int reduces = 0;
@@ -176,6 +198,14 @@ struct JobWork {
   std::vector<Call> calls;  // task by task, in the order they happened; so are the pairs
   std::vector<Pair> pairs;
   std::vector<FollowedKey> followed_keys;
+  std::vector<Failure> failures;  // task by task
+  std::vector<UserCount> user_counts;
+
+  // The task whose last attempt failed, and the job with it. Those after it were not run.
+  std::optional<TaskId> failed_task() const {
+    if (failures.empty() || tasks[failures.back().task].has_finished()) return std::nullopt;
+    return failures.back().task;
+  }
 
   TaskId reduce_task(int partition) const { return maps + partition; }
   std::span<const Operation> operations_of(TaskId task) const {

@@ -7,12 +7,6 @@
 #include <cmath>
 
 namespace mrlab {
-namespace {
-
-constexpr std::uint64_t sign_bit = std::uint64_t{1} << 63;
-
-std::string_view bytes_payload(Bytes bytes) { return bytes.substr(4); }
-
 std::uint64_t leading_bytes(std::string_view payload) {
   const char* data = payload.data();
   const std::size_t size = payload.size();
@@ -27,6 +21,12 @@ std::uint64_t leading_bytes(std::string_view payload) {
     prefix |= std::uint64_t{static_cast<unsigned char>(data[i])} << (56 - 8 * i);
   return prefix;
 }
+
+namespace {
+
+constexpr std::uint64_t sign_bit = std::uint64_t{1} << 63;
+
+std::string_view bytes_payload(Bytes bytes) { return bytes.substr(4); }
 
 template <auto payload>
 constexpr WritableType string_type(std::string_view name, void (*append_text)(Bytes, ByteBuffer&)) {
@@ -131,6 +131,8 @@ constexpr WritableType boolean_type = scalar_type<leading_bytes>(
     [](Bytes bytes, ByteBuffer& out) { out.append(bytes[0] != 0 ? "true" : "false"); });
 constexpr WritableType null_type =
     scalar_type<leading_bytes>("NullWritable", [](Bytes) { return 0; }, [](Bytes, ByteBuffer&) {});
+
+std::string java_text_of(double value) { return java_text(value); }
 
 std::string WritableType::text_of(Bytes bytes) const {
   if (this == &text_type) return std::string(text_payload(bytes));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -36,6 +37,15 @@ extern const WritableType float_type;
 extern const WritableType double_type;
 extern const WritableType boolean_type;
 extern const WritableType null_type;
+inline constexpr std::array writable_types = {&text_type,   &bytes_type,   &int_type,
+                                              &long_type,   &vlong_type,   &float_type,
+                                              &double_type, &boolean_type, &null_type};
+
+// The first eight bytes as a big-endian number, padded with zeros.
+std::uint64_t leading_bytes(std::string_view payload);
+
+// Java's Double.toString.
+std::string java_text_of(double value);
 
 // The characters of a serialized Text.
 inline std::string_view text_payload(Bytes text) {

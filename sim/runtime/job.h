@@ -6,6 +6,7 @@
 
 #include "mapreduce/group_reader.h"
 #include "mapreduce/job_code.h"
+#include "runtime/driver.h"
 #include "runtime/words.h"
 #include "runtime/writables.h"
 
@@ -49,23 +50,48 @@ class Values {
   explicit Values(GroupReader& groups) : groups_(groups) {}
   Iterator begin() const { return Iterator(groups_); }
   std::default_sentinel_t end() const { return {}; }
+  // The current value's own key. Under a grouping order it changes as the values go by.
+  template <class Key>
+  Key key() const {
+    return Writable<Key>::read(groups_.key_of_value());
+  }
 
  private:
   GroupReader& groups_;
 };
 
+// The fields of a line, empty ones too.
+std::vector<Text> split(Text line, char separator);
+// For Int, Long and Double. Throws unless all of `text` is the number.
+template <class Number>
+Number parse(Text text);
+
+// What mappers and reducers can do. Either may also have `void setup()` and `void cleanup(Output& output)`.
+struct TaskCode {
+  void count(const std::string& group, const std::string& name, Long amount = 1) const {
+    task->counts[{group, name}] += amount;
+  }
+  std::string setting(const std::string& key, Text fallback = "") const {
+    return setting_in(*task->settings, key, fallback);
+  }
+  // The bytes of one of the scenario's side files, for a job that runs in a worker.
+  static std::string side_file(const std::string& name);
+
+  TaskEnvironment* task = nullptr;
+};
+
 // Derive from this and write `void map(Long offset, Text line, Output& output)`. Each task has its own
 // object.
 template <class Key, class Value>
-struct Mapper {
+struct Mapper : TaskCode {
   using Output = Emitter<Key, Value>;
   // The HDFS path of the file being mapped.
-  Text input_path;
+  Text input_path() const { return task->input_path; }
 };
 
 // Derive from this and write `void reduce(Key key, Values<Value> values, Output& output)`.
 template <class Key, class Value, class OutputKey = Key, class OutputValue = Value>
-struct Reducer {
+struct Reducer : TaskCode {
   using InputKey = Key;
   using InputValue = Value;
   using Input = Emitter<Key, Value>;
@@ -74,10 +100,25 @@ struct Reducer {
 
 namespace detail {
 
+template <class Code>
+void set_up(Code& code, TaskEnvironment& task) {
+  code.task = &task;
+  if constexpr (requires { code.setup(); }) code.setup();
+}
+
+template <class Code>
+void clean_up([[maybe_unused]] Code& code, PairBatch& out) {
+  out.set_source(PairBatch::whole_task);
+  [[maybe_unused]] typename Code::Output output(out);
+  if constexpr (requires { code.cleanup(output); }) code.cleanup(output);
+}
+
 template <class M>
 class TypedMapFunction : public MapFunction {
  public:
-  explicit TypedMapFunction(std::string_view input_path) { mapper_.input_path = input_path; }
+  explicit TypedMapFunction(TaskEnvironment& task) { set_up(mapper_, task); }
+
+  void finish(PairBatch& out) override { clean_up(mapper_, out); }
 
   void map(std::span<const InputRecord> records, PairBatch& out) override {
     typename M::Output output(out);
@@ -92,13 +133,16 @@ class TypedMapFunction : public MapFunction {
 };
 
 template <class R>
-void reduce_groups(GroupReader& groups, PairBatch& out) {
+void reduce_groups(TaskEnvironment& task, GroupReader& groups, PairBatch& out) {
   R reducer;
+  set_up(reducer, task);
   typename R::Output output(out);
   while (groups.next_group()) {
+    out.set_source(static_cast<std::uint32_t>(groups.groups() - 1));
     reducer.reduce(Writable<typename R::InputKey>::read(groups.key()), Values<typename R::InputValue>(groups),
                    output);
   }
+  clean_up(reducer, out);
 }
 
 template <class M, class R, class C>
@@ -111,27 +155,32 @@ class TypedJob : public JobCode {
   Types output_types() const override { return R::Output::types(); }
   bool has_combiner() const override { return !std::is_void_v<C>; }
 
-  std::unique_ptr<MapFunction> start_map(std::string_view input_path) const override {
-    return std::make_unique<TypedMapFunction<M>>(input_path);
+  std::unique_ptr<MapFunction> start_map(TaskEnvironment& task) const override {
+    return std::make_unique<TypedMapFunction<M>>(task);
   }
-  void combine([[maybe_unused]] GroupReader& groups, [[maybe_unused]] PairBatch& out) const override {
+  void combine([[maybe_unused]] TaskEnvironment& task, [[maybe_unused]] GroupReader& groups,
+               [[maybe_unused]] PairBatch& out) const override {
     if constexpr (!std::is_void_v<C>) {
       static_assert(std::is_same_v<typename M::Output, typename C::Input> &&
                         std::is_same_v<typename M::Output, typename C::Output>,
                     "a combiner must take and emit the key and value types that the mapper emits");
-      reduce_groups<C>(groups, out);
+      reduce_groups<C>(task, groups, out);
     }
   }
-  void reduce(GroupReader& groups, PairBatch& out) const override { reduce_groups<R>(groups, out); }
+  void reduce(TaskEnvironment& task, GroupReader& groups, PairBatch& out) const override {
+    reduce_groups<R>(task, groups, out);
+  }
 };
 
 }  // namespace detail
 
-using Job = std::shared_ptr<const JobCode>;
-
 template <class TheMapper, class TheReducer, class TheCombiner = void>
 Job make_job() {
-  return std::make_shared<detail::TypedJob<TheMapper, TheReducer, TheCombiner>>();
+  return {std::make_shared<detail::TypedJob<TheMapper, TheReducer, TheCombiner>>(),
+          {TheMapper::Output::types().key}};
 }
 
 }  // namespace mrlab
+
+// A learner's source file defines this, and runs its jobs in it.
+extern "C" void drive(mrlab::Driver& driver);

@@ -29,9 +29,9 @@ std::vector<ContentPtr> Simulation::input_contents() const { return hdfs_.conten
 
 FinishedRun Simulation::run(const Host& host, Monitor& monitor) const {
   Hdfs hdfs = hdfs_;
-  JobResult result = execute_job(
-      {*job_.code, settings_, scenario_.api, scenario_.use_combiner, splits_, scenario_.followed_keys}, hdfs,
-      host, monitor);
+  JobResult result = execute_job({*job_.job.code, job_.job.keys, settings_, scenario_.configuration.values(),
+                                  scenario_.api, scenario_.use_combiner, splits_, scenario_.followed_keys},
+                                 hdfs, host, monitor);
   Recording recording;
   recording.timeline =
       schedule_job({scenario_.cluster, settings_, result, fmt::format("{}/output", hdfs_home),
@@ -62,8 +62,8 @@ RunInfo Simulation::describe(const Recording& recording) const {
           .job = scenario_.job,
           .source = std::string(job_.source),
           .api = scenario_.api,
-          .has_combiner = job_.code->has_combiner(),
-          .uses_combiner = job_.code->has_combiner() && scenario_.use_combiner,
+          .has_combiner = job_.job.code->has_combiner(),
+          .uses_combiner = job_.job.code->has_combiner() && scenario_.use_combiner,
           .maps = recording.work.maps,
           .reduces = recording.work.reduces,
           .has_every_record = recording.work.has_every_record,

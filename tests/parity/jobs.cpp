@@ -13,7 +13,7 @@ namespace {
 struct EmitPlaces : Mapper<Text, Text> {
   void map(Long offset, Text line, Output& output) const {
     for (const Text word : Words(line))
-      output.emit(word, fmt::format("{}:{}", base_name(input_path), offset++));
+      output.emit(word, fmt::format("{}:{}", base_name(input_path()), offset++));
   }
 };
 

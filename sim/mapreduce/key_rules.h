@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "mapreduce/writable.h"
+
+namespace mrlab {
+
+// How a job's map output keys are sorted, grouped and partitioned. An empty function means the type's own
+// way. An order is given as bytes that sort as the key should, so that it is worked out once for a key and
+// not once for each comparison, and can come from another process.
+struct KeyRules {
+  using Projection = std::function<std::string(Bytes key)>;
+
+  const WritableType* type = nullptr;
+  Projection sort_key = {};
+  Projection group_key = {};
+  std::function<int(Bytes key, int reduces)> partitioner = {};
+
+  // Throws for a partition that does not exist.
+  int partition_of(Bytes key, int reduces) const {
+    return partitioner && reduces > 1 ? checked_partition(key, reduces) : type->partition_of(key, reduces);
+  }
+
+ private:
+  int checked_partition(Bytes key, int reduces) const;
+};
+
+}  // namespace mrlab
