@@ -4,8 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 #include <utility>
+
+#include "analysis/wording.h"
+#include "base/utf8.h"
 
 namespace mrlab {
 namespace {
@@ -13,22 +17,36 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr SimTime client_poll = 1s;
+constexpr std::size_t most_log_lines = 15;
 
 class JobLog {
  public:
-  JobLog(const Recording& run, int job_number) : run_(run), is_yarn_(run.info.scheduler == Scheduler::yarn) {
-    const std::string cluster_id = is_yarn_ ? std::to_string(run.info.created_ms)
-                                            : fmt::format("{:%Y%m%d%H%M}", local_time(run.info.created_ms));
+  JobLog(const Recording& run, std::int64_t cluster_start_ms, int job_number)
+      : run_(run), is_yarn_(run.info.scheduler == Scheduler::yarn) {
+    const std::string cluster_id = is_yarn_ ? std::to_string(cluster_start_ms)
+                                            : fmt::format("{:%Y%m%d%H%M}", local_time(cluster_start_ms));
     id_ = fmt::format("{}_{:04}", cluster_id, job_number);
+    for (const Attempt& attempt : run.timeline.attempts) {
+      if (attempt.failure) failed_.emplace(attempt.end, &attempt);
+    }
   }
 
   std::string write() {
     write_submission();
     write_progress();
+    write_failures_before(SimTime::max());
     now_ = next_tick(run_.timeline.end, client_poll);
-    client(fmt::format(fmt::runtime(is_yarn_ ? "Job job_{} completed successfully" : "Job complete: job_{}"),
-                       id_));
-    client(fmt::format("Counters: {}", run_.counters.size()));
+    if (const std::optional<TaskId> failed = run_.work.failed_task()) {
+      const int maps = *failed < run_.work.maps ? 1 : 0;
+      client(fmt::format(
+          "Job job_{} failed with state FAILED due to: Task failed task_{}\n"
+          "Job failed as tasks failed. failedMaps:{} failedReduces:{} killedMaps:0 killedReduces: 0",
+          id_, task_id(*failed), maps, 1 - maps));
+    } else {
+      client(fmt::format(
+          fmt::runtime(is_yarn_ ? "Job job_{} completed successfully" : "Job complete: job_{}"), id_));
+    }
+    client(fmt::format("Counters: {}", run_.counters.size() + run_.user_counters.size()));
     write_counters();
     return std::move(text_);
   }
@@ -59,6 +77,25 @@ class JobLog {
     client("Running job: job_" + id_);
   }
 
+  std::string task_id(TaskId id) const {
+    return fmt::format("{}_{}_{:06}", id_, id < run_.work.maps ? 'm' : 'r', run_.work.tasks[id].number);
+  }
+
+  // Hadoop leaves an attempt's standard error in a log on its node. Here its end is shown, unless it was just
+  // shown.
+  void write_failures_before(SimTime time) {
+    for (; !failed_.empty() && failed_.begin()->first < time; failed_.erase(failed_.begin())) {
+      const Attempt& attempt = *failed_.begin()->second;
+      const Failure& failure = run_.work.failures[*attempt.failure];
+      now_ = next_tick(attempt.end, client_poll);
+      client(fmt::format("Task Id : attempt_{}_{}, Status : FAILED\nError: {}", task_id(failure.task),
+                         attempt.number, printable(failure.cause)));
+      if (std::exchange(last_log_, failure.log) == failure.log) continue;
+      for (const std::string_view line : last_lines(failure.log, most_log_lines))
+        text_ += fmt::format("  stderr: {}\n", printable(line, 300));
+    }
+  }
+
   // The client prints what its poll finds, if that has changed. Hadoop 1 rounds down.
   void write_progress() {
     const std::vector<Progress>& reports = run_.timeline.progress;
@@ -67,6 +104,7 @@ class JobLog {
     };
     std::string last;
     for (std::size_t i = 0; i < reports.size(); ++i) {
+      write_failures_before(reports[i].at);
       now_ = next_tick(reports[i].at, client_poll);
       if (i == 0 && is_yarn_) client(fmt::format("Job job_{} running in uber mode : false", id_));
       if (i > 0 && i + 1 < reports.size() && reports[i + 1].at < now_) continue;
@@ -87,12 +125,26 @@ class JobLog {
     const std::vector<Group> slot_groups = {
         yarn_groups[1], yarn_groups[4], yarn_groups[5], {file_system, "FileSystemCounters"}, yarn_groups[2]};
     for (const auto& [group, title] : is_yarn_ ? yarn_groups : slot_groups) {
+      // Hadoop 3 sorts the later groups by their internal names, the job's own among them.
+      if (is_yarn_ && group == shuffle_errors) write_user_counters_before("Shuffle Errors");
+      if (is_yarn_ && group == input_format) write_user_counters_before("org.apache.hadoop");
       bool has_title = false;
       for (const auto& [counter, value] : run_.counters) {
         if (info_of(counter).group != group) continue;
         if (!std::exchange(has_title, true)) indented(1, title);
         indented(2, fmt::format("{}={}", label_of(counter), value));
       }
+    }
+    write_user_counters_before(std::nullopt);
+  }
+
+  void write_user_counters_before(std::optional<std::string_view> group) {
+    const std::vector<UserCounter>& counters = run_.user_counters;
+    for (std::size_t& next = user_counters_written_;
+         next < counters.size() && (!group || counters[next].group < *group); ++next) {
+      if (next == 0 || counters[next - 1].group != counters[next].group)
+        indented(1, printable(counters[next].group));
+      indented(2, fmt::format("{}={}", printable(counters[next].name), counters[next].value));
     }
   }
 
@@ -117,10 +169,18 @@ class JobLog {
   std::string id_;
   SimTime now_{};
   std::string text_;
+  std::multimap<SimTime, const Attempt*> failed_;
+  std::string last_log_;
+  std::size_t user_counters_written_ = 0;
 };
 
 }  // namespace
 
-std::string job_log(const Recording& run, int job_number) { return JobLog(run, job_number).write(); }
+std::string job_log(std::span<const Recording> jobs) {
+  std::string log;
+  for (int number = 1; const Recording& job : jobs)
+    log += JobLog(job, jobs.front().info.created_ms, number++).write();
+  return log;
+}
 
 }  // namespace mrlab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "recording/recording.h"
@@ -8,6 +9,6 @@ namespace mrlab {
 
 // What Hadoop's client would have printed for the run, in the manner of its cluster's generation. Times are
 // simulated, counted from when the run was made.
-std::string job_log(const Recording& run, int job_number);
+std::string job_log(std::span<const Recording> jobs);
 
 }  // namespace mrlab

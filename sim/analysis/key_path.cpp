@@ -37,8 +37,8 @@ void KeyPath::mark(const Replay& replay) {
   const RunIndex& index = replay.index();
   std::vector<bool> leads_to_key(work.calls.size());
   for (CallId call = 0; call < count_of(work.calls); ++call) {
-    const bool has_key =
-        work.calls[call].key == key_ && replay.operation_of(work.calls[call]).kind != OperationKind::map;
+    const bool has_key = work.calls[call].key == key_ && !work.calls[call].is_whole_task &&
+                         replay.operation_of(work.calls[call]).kind != OperationKind::map;
     const bool descends = has_key || has_call_[call];
     leads_to_key[call] = has_key;
     for (const PairId pair : index.pairs_made_by[call]) {
@@ -52,8 +52,27 @@ void KeyPath::mark(const Replay& replay) {
   for (CallId call = count_of(work.calls) - 1; call >= 0; --call) {
     if (!leads_to_key[call]) continue;
     has_call_[call] = true;
+    if (work.calls[call].is_whole_task) mark_inputs_of_task(replay, call, leads_to_key);
     for (const PairId pair : index.pairs_used_by[call])
       has_pair_[pair] = leads_to_key[work.pairs[pair].made_by] = true;
+  }
+}
+
+// Any line of a map may have caused its pairs. Of a reducer's groups, those of the key did, or else any.
+void KeyPath::mark_inputs_of_task(const Replay& replay, CallId whole_task, std::vector<bool>& leads_to_key) {
+  is_by_task_ = true;
+  const JobWork& work = replay.work();
+  const Operation& operation = replay.operation_of(work.calls[whole_task]);
+  const std::span<const CallId> groups = replay.index().calls_of_operation[work.calls[whole_task].operation];
+  if (operation.kind != OperationKind::map) {
+    if (std::ranges::any_of(groups, [&](CallId call) { return call != whole_task && leads_to_key[call]; }))
+      return;
+    for (const CallId call : groups) leads_to_key[call] = true;
+    return;
+  }
+  for (CallId call = whole_task - 1;
+       call >= 0 && replay.operation_of(work.calls[call]).task == operation.task; --call) {
+    if (replay.operation_of(work.calls[call]).kind == OperationKind::map) leads_to_key[call] = true;
   }
 }
 
@@ -67,7 +86,7 @@ void KeyPath::mark_places(const Replay& replay) {
     const Call& call = work.calls[id];
     calls_.push_back(id);
     has_operation_[call.operation] = has_task_[replay.operation_of(call).task] = true;
-    if (replay.operation_of(call).kind != OperationKind::map) continue;
+    if (replay.operation_of(call).kind != OperationKind::map || call.is_whole_task) continue;
     lines_.push_back(id);
     const HdfsFile& file = replay.run().layout.files[split_of(id).file];
     blocks_.insert(
@@ -139,24 +158,36 @@ void KeyPath::summarize(const Replay& replay) {
   } else {
     const std::int64_t maps = std::ranges::count_if(emitted_, [](std::int64_t pairs) { return pairs > 0; });
     const std::int64_t emitted = std::reduce(emitted_.begin(), emitted_.end());
-    say(fmt::format("{}{}, in {}", coverage_ == Coverage::whole ? "" : "The first ",
+    if (is_by_task_) say("The job does not show which record made which pair.");
+    say(fmt::format("{}{}{}, in {}", is_by_task_ ? "Some of " : "",
+                    coverage_ == Coverage::whole ? "" : "The first ",
                     counted(std::ssize(lines_), "input line"), counted(maps, "split")));
     say(fmt::format("map() emitted {}", counted(emitted, "pair")));
     std::int64_t saved = 0;
     for (const CallId call : calls_) {
       const Operation& operation = replay.operation_of(work.calls[call]);
-      if (operation.ran_combiner())
-        saved += work.calls[call].values - std::ssize(replay.index().pairs_made_by[call]);
+      if (!operation.ran_combiner()) continue;
+      saved +=
+          work.calls[call].values - std::ranges::count_if(replay.index().pairs_made_by[call],
+                                                          [this](PairId pair) { return has_pair(pair); });
     }
     if (replay.run().info.uses_combiner && work.reduces > 0) {
       say(saved > 0 ? fmt::format("The combiner folded them into {}", with_commas(emitted - saved))
                     : "The combiner saved none: no spill held it twice");
     }
   }
+  summarize_destination(replay);
+}
+
+void KeyPath::summarize_destination(const Replay& replay) {
+  const JobWork& work = replay.work();
+  const auto say = [this](std::string sentence) { summary_.push_back(std::move(sentence)); };
   if (partitions_.size() == 1) {
-    const int partition = *partitions_.begin();
+    const bool is_hashed =
+        std::ranges::any_of(pairs_, [&](PairId pair) { return work.pairs[pair].hash_code.has_value(); });
+    const std::string chooser = is_hashed ? fmt::format("hash % {}", work.reduces) : "The partitioner";
     say(work.reduces == 1 ? "It goes to the only reducer"
-                          : fmt::format("hash % {} sends it to reduce {}", work.reduces, partition));
+                          : fmt::format("{} sends it to reduce {}", chooser, *partitions_.begin()));
   }
   if (outputs_.size() == 1) {
     const Pair& output = work.pairs[outputs_[0]];

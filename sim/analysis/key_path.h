@@ -22,6 +22,9 @@ class KeyPath {
 
   const std::string& key() const { return key_; }
   Coverage coverage() const { return coverage_; }
+  // Whether some of its pairs are known only to come from a task, and not from which of its records. The path
+  // then has all the lines of such a map.
+  bool is_by_task() const { return is_by_task_; }
   bool is_empty() const { return calls_.empty(); }
 
   // In the recording's order: task by task.
@@ -50,12 +53,15 @@ class KeyPath {
 
  private:
   void mark(const Replay& replay);
+  void mark_inputs_of_task(const Replay& replay, CallId whole_task, std::vector<bool>& leads_to_key);
   void mark_places(const Replay& replay);
   void mark_merges(const Replay& replay);
   void summarize(const Replay& replay);
+  void summarize_destination(const Replay& replay);
 
   std::string key_;
   Coverage coverage_ = Coverage::whole;
+  bool is_by_task_ = false;
   std::vector<bool> has_call_;
   std::vector<bool> has_pair_;
   std::vector<bool> has_task_;

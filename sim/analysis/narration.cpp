@@ -66,9 +66,19 @@ class Narrator {
   std::string called(CallId id) const {
     const Call& call = work_.calls[id];
     const Operation& operation = replay_.operation_of(call);
+    if (call.is_whole_task) {
+      return fmt::format(
+          "{}{} has had all its input, and emits {} that no single record is known to have caused.", who(),
+          operation.ran_combiner() ? "’s combiner" : "",
+          operation.kind == OperationKind::map ? "pairs" : results_of(id));
+    }
     if (operation.kind == OperationKind::map) return line_read(call);
     const std::string values = call.values > 12 ? fmt::format("its {}", counted(call.values, "value"))
                                                 : fmt::format("[{}]", printable(call.value, 40));
+    if (replay_.index().pairs_made_by[id].empty()) {
+      return fmt::format("{}{} is given {} with {}{}.", who(), operation.ran_combiner() ? "’s combiner" : "",
+                         in_quotes(call.key, 24), values, origin_of_values(id));
+    }
     if (operation.kind == OperationKind::reduce) {
       return fmt::format("{} is called once for {} with {}{}, and writes {}.", who(), in_quotes(call.key, 24),
                          values, origin_of_values(id), results_of(id));
@@ -123,6 +133,11 @@ class Narrator {
     if (!pair.partition) {
       return fmt::format("{} emits {} straight into its part file, because the job has no reducer.", who(),
                          pair_text(pair));
+    }
+    if (work_.reduces > 1 && !pair.hash_code) {
+      return fmt::format(
+          "{} emits {} into its sort buffer, bound for reduce {} because the job’s partitioner says so.",
+          who(), pair_text(pair), *pair.partition);
     }
     if (work_.reduces == 1) {
       return fmt::format("{} emits {} into its sort buffer, bound for the only reducer.", who(),
@@ -226,6 +241,8 @@ class Narrator {
   }
 
   std::string attempt_ended() const {
+    if (attempt().failure)
+      return fmt::format("{} fails: {}.", who(), printable(work_.failures[*attempt().failure].cause, 110));
     const char* place = run_.info.scheduler == Scheduler::yarn ? "container" : "slot";
     if (attempt().kind == TaskKind::map && work_.reduces > 0) {
       return fmt::format("{} is done and frees its {}; its output waits on {}’s disk to be fetched.", who(),
@@ -237,6 +254,10 @@ class Narrator {
   }
 
   std::string job_ended() const {
+    if (const std::optional<TaskId> failed = work_.failed_task()) {
+      return fmt::format("The job has failed, because {} did not succeed in {}.", task_name(run_, *failed),
+                         counted(replay_.attempt_of(*failed).number + 1, "attempt"));
+    }
     return fmt::format("The job has succeeded after {:.1f} s, and its output is in {}.",
                        to_seconds(run_.timeline.end),
                        counted(work_.reduces > 0 ? work_.reduces : work_.maps, "part file"));
@@ -280,7 +301,9 @@ std::string split_name(const Recording& run, TaskId map) {
 }
 
 std::string part_file_name(const Replay& replay, TaskId task) {
-  return part_name(replay.run().info.api, replay.work().tasks[task]);
+  const std::optional<FileId> file = replay.index().file_of_task[task];
+  return file ? printable(replay.run().file_uses[*file].name)
+              : part_name(replay.run().info.api, replay.work().tasks[task]);
 }
 
 }  // namespace mrlab

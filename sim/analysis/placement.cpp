@@ -45,6 +45,10 @@ std::string explain_placement(const Replay& replay, AttemptId id) {
   const Attempt& attempt = run.timeline.attempts[id];
   const std::string starts =
       fmt::format("{} starts on {}", capitalized(attempt_name(run, attempt)), node_name(attempt.node));
+  if (attempt.outcome == Outcome::never_started)
+    return capitalized(attempt_name(run, attempt)) + " was not run, because the job failed.";
+  if (attempt.number > 0)
+    return fmt::format("{} as attempt {}, because the one before it failed.", starts, attempt.number + 1);
   switch (attempt.kind) {
     case TaskKind::map:
       return fmt::format("{}, {}.", starts, reason_for_map(run, attempt));

@@ -10,6 +10,15 @@ inline std::string capitalized(std::string text) {
   return text;
 }
 
+inline std::vector<std::string_view> last_lines(std::string_view text,
+                                                std::size_t most = std::string_view::npos) {
+  std::vector<std::string_view> lines;
+  for (std::size_t start = 0; start < text.size(); start += lines.back().size() + 1)
+    lines.push_back(text.substr(start, text.find('\n', start) - start));
+  if (lines.size() > most) lines.erase(lines.begin(), lines.end() - static_cast<std::ptrdiff_t>(most));
+  return lines;
+}
+
 // "a, b and c", or "a, b, c and 7 more".
 template <class Name>
 std::string listed(const std::vector<int>& ids, const Name& name) {

@@ -5,6 +5,7 @@
 // Past these, mrlab refuses a job. docs/scenarios.md lists them for users.
 namespace mrlab::limits {
 
+inline constexpr int jobs = 100;  // in one run
 inline constexpr int nodes = 10'000;
 inline constexpr int maps = 100'000;
 inline constexpr int reduces = 10'000;

@@ -8,6 +8,9 @@ namespace mrlab::cli {
 Json run_as_json(std::optional<RunId> id, const RunSummary& run) {
   Json counters = Json::object();
   for (const auto& [counter, value] : run.counters) counters[std::string(name_of(counter))] = value;
+  // A name that is taken, by Hadoop or by another group, gets its group in front.
+  for (const auto& [group, name, value] : run.user_counters)
+    counters[counters.contains(name) ? fmt::format("{}.{}", group, name) : name] = value;
   return {{"id", id ? Json(std::to_string(*id)) : Json()},
           {"name", run.info.name},
           {"status", name_of(run.info.status)},

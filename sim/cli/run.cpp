@@ -6,14 +6,12 @@
 #include <cstdio>
 #include <limits>
 
-#include "analysis/job_log.h"
 #include "base/limits.h"
 #include "base/platform.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/json_output.h"
-#include "cli/terminal_monitor.h"
-#include "simulation/record_run.h"
+#include "cli/report.h"
 
 namespace mrlab::cli {
 namespace {
@@ -55,9 +53,9 @@ Scenario scenario_from(const RunOptions& options) {
 void print_output(const FinishedRun& run) {
   std::vector<FileId> parts;
   for (FileId file = 0; file < std::ssize(run.contents); ++file) {
-    if (run.recording.file_uses[file].role == FileRole::output) parts.push_back(file);
+    if (run.last().file_uses[file].role == FileRole::output) parts.push_back(file);
   }
-  std::ranges::sort(parts, {}, [&](FileId file) { return run.recording.file_uses[file].name; });
+  std::ranges::sort(parts, {}, [&](FileId file) { return run.last().file_uses[file].name; });
 
   const bool is_terminal = ::isatty(STDOUT_FILENO) != 0;
   std::int64_t lines_left = most_lines_on_terminal;
@@ -83,17 +81,18 @@ void run(const RunOptions& options) {
   if (options.output) record_options.output_folder = *options.output;
   const Workspace workspace = Workspace::from_environment();
   const Simulation simulation(scenario_from(options));
-  const SavedRun run = record_run(simulation, workspace, record_options, TerminalMonitor().monitor());
+  const SavedRun run = run_and_log(simulation, workspace, record_options);
 
-  fmt::print(stderr, "{}", job_log(run.recording, run.id));
+  const std::optional<TaskId> failed = run.last().work.failed_task();
   if (options.json) {
-    print_run_as_json(run.id, run.recording);
-  } else if (!options.output) {
+    print_run_as_json(run.id, summary_of(run.jobs));
+  } else if (!options.output && !failed) {
     print_output(run);
   }
-  fmt::print(stderr, "Recorded run {0} ({1:.1f} simulated seconds). To play it back: mrlab view {0}\n",
-             run.id, to_seconds(run.recording.info.duration));
+  print_farewell(run);
   if (options.view) view({std::to_string(run.id)});
+  if (failed)
+    fail("the job failed in {}: {}", task_name(run.last(), *failed), run.last().work.failures.back().cause);
 }
 
 }  // namespace mrlab::cli

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/job_log.h"
+#include "analysis/wording.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "cli/commands.h"
@@ -42,8 +43,15 @@ void print_details(const Recording& run) {
   print_rows(run.timeline.attempts, [&](const Attempt& attempt) {
     fmt::print("  {:<18} {:<9} {:7.1f} s to {:7.1f} s  {}\n", attempt_name(run, attempt),
                node_name(attempt.node), to_seconds(attempt.start), to_seconds(attempt.end),
-               attempt.locality ? name_of(*attempt.locality) : "");
+               attempt.locality && attempt.outcome == Outcome::succeeded ? name_of(*attempt.locality)
+                                                                         : name_of(attempt.outcome));
   });
+  for (TaskId task = 0; task < std::ssize(run.work.tasks); ++task) {
+    if (!run.work.tasks[task].log.empty()) fmt::print("\nStandard error of {}\n", task_name(run, task));
+    for (const std::string_view line : last_lines(run.work.tasks[task].log))
+      fmt::print("  {}\n", printable(line));
+  }
+  fmt::print("\n");
 }
 
 }  // namespace
@@ -77,9 +85,9 @@ void show_run(const std::string& run, bool json) {
     print_run_as_json(workspace.id_of(file), read_summary(file));
     return;
   }
-  const Recording recording = read_recording(file);
-  print_details(recording);
-  fmt::print("\n{}", job_log(recording, workspace.id_of(file).value_or(1)));
+  const std::vector<Recording> jobs = read_recording(file);
+  for (const Recording& job : jobs) print_details(job);
+  fmt::print("{}", job_log(jobs));
 }
 
 void remove_run(const std::string& run) {

@@ -45,6 +45,7 @@ Json path_as_json(const Replay& replay, const KeyPath& path) {
   }
   return {{"key", path.key()},
           {"complete", path.coverage() == KeyPath::Coverage::whole},
+          {"lineage", path.is_by_task() ? "task" : "record"},
           {"inputs", std::move(inputs)},
           {"calls", std::move(calls)},
           {"outputs", std::move(outputs)}};
@@ -69,8 +70,10 @@ void print_path(const Replay& replay, const KeyPath& path) {
 
 }  // namespace
 
-void trace(const std::string& run, const std::string& key, bool json) {
-  const Replay replay(read_recording(Workspace::from_environment().find(run)));
+void trace(const std::string& run, const std::string& key, bool json, std::optional<int> job) {
+  std::vector<Recording> jobs = read_recording(Workspace::from_environment().find(run));
+  if (job && (*job < 1 || *job > count_of(jobs))) fail("this run has {}", counted(count_of(jobs), "job"));
+  const Replay replay(std::move(jobs[job.value_or(count_of(jobs)) - 1]));
   const KeyPath path(replay, key);
   if (path.coverage() == KeyPath::Coverage::sample) {
     fail("this run is large and keeps only a sample of its records; run it again with --follow {}", key);

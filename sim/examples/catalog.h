@@ -1,18 +1,20 @@
 #pragma once
 
-#include <memory>
 #include <string_view>
+#include <vector>
 
 #include "runtime/driver.h"
 
 namespace mrlab {
 
-struct BuiltInJob {
-  Job job;
-  std::string_view source;
+struct BuiltIn {
+  std::string_view name;
+  void (*drive)(Driver&);
+  std::string source;
+  std::vector<std::string_view> own_keys;
 };
 
 // Fails on an unknown name, giving the nearest.
-BuiltInJob built_in_job(std::string_view name);
+const BuiltIn& built_in(std::string_view name);
 
 }  // namespace mrlab

@@ -27,4 +27,6 @@ struct Sum : Reducer<Text, Int> {
 // Sum is both the reducer and the combiner.
 Job wordcount_job() { return make_job<Tokenize, Sum, Sum>(); }
 
+void drive_wordcount(Driver& driver) { driver.run(wordcount_job()); }
+
 }  // namespace mrlab

@@ -26,6 +26,7 @@ struct JobRequest {
 // The real machine's means. None of it changes a result.
 struct Host {
   Path scratch_folder;
+  Path cache_folder;  // for compiled programs
   int threads = 1;
   std::int64_t spool_memory = std::int64_t{32} << 20;
 };

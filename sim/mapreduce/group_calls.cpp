@@ -28,10 +28,7 @@ class CallWatcher : public GroupObserver {
 
   void run(RecordStream& records, const std::function<void(const PairBatch&)>& receiver) {
     const JobContext& job = task_.job;
-    // A combiner's groups go by the sort order alone.
-    const KeyRules::Projection& grouping =
-        !partition_ && job.keys.group_key ? job.keys.group_key : job.keys.sort_key;
-    GroupReader groups(records, is_watching_ ? this : nullptr, grouping);
+    GroupReader groups(records, is_watching_ ? this : nullptr, job.keys.grouping(!partition_));
     PairBatch output(receiver);
     partition_ ? job.code.combine(task_.environment, groups, output)
                : job.code.reduce(task_.environment, groups, output);

@@ -18,6 +18,11 @@ struct KeyRules {
   Projection group_key = {};
   std::function<int(Bytes key, int reduces)> partitioner = {};
 
+  // A combiner's groups go by the sort order alone.
+  const Projection& grouping(bool for_reducer) const {
+    return for_reducer && group_key ? group_key : sort_key;
+  }
+
   // Throws for a partition that does not exist.
   int partition_of(Bytes key, int reduces) const {
     return partitioner && reduces > 1 ? checked_partition(key, reduces) : type->partition_of(key, reduces);

@@ -134,6 +134,21 @@ constexpr WritableType null_type =
 
 std::string java_text_of(double value) { return java_text(value); }
 
+bool WritableType::is_well_formed(Bytes bytes) const {
+  if (this == &text_type || this == &vlong_type) {
+    std::array<char, max_vint_size> start{};
+    bytes.copy(start.data(), start.size());
+    const char* end = start.data();
+    const std::int64_t number = read_vint(end);
+    const std::int64_t rest = std::ssize(bytes) - (end - start.data());
+    return rest >= 0 && rest == (this == &text_type ? number : 0);
+  }
+  if (this == &bytes_type) return bytes.size() >= 4;
+  if (this == &int_type || this == &float_type) return bytes.size() == 4;
+  if (this == &long_type || this == &double_type) return bytes.size() == 8;
+  return bytes.size() == (this == &boolean_type ? 1 : 0);
+}
+
 std::string WritableType::text_of(Bytes bytes) const {
   if (this == &text_type) return std::string(text_payload(bytes));
   ByteBuffer text;

@@ -22,6 +22,8 @@ struct WritableType {
   void (*append_text)(Bytes, ByteBuffer&);
 
   std::string text_of(Bytes bytes) const;
+  // The functions above take this for granted.
+  bool is_well_formed(Bytes bytes) const;
   // Hadoop's HashPartitioner.
   int partition_of(Bytes key, int reduces) const {
     return reduces == 1 ? 0 : (hash_code(key) & 0x7FFFFFFF) % reduces;

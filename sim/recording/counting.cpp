@@ -1,6 +1,10 @@
 #include "recording/counting.h"
 
+#include <algorithm>
 #include <array>
+#include <functional>
+#include <map>
+#include <tuple>
 
 #include "base/numbers.h"
 
@@ -31,6 +35,8 @@ bool is_printed(Counter counter, std::int64_t value, const RunInfo& info) {
     case mb_millis_maps:
     case mb_millis_reduces:
       return is_yarn && value > 0;
+    case failed_maps:
+    case failed_reduces:
     case launched_maps:
     case launched_reduces:
     case data_local_maps:
@@ -66,11 +72,13 @@ bool is_printed(Counter counter, std::int64_t value, const RunInfo& info) {
 }  // namespace
 
 void count_launch(const Recording& run, const Attempt& attempt, Counts& counts) {
+  if (attempt.outcome == Outcome::never_started) return;
   if (attempt.kind == TaskKind::reduce) ++counts[launched_reduces];
   if (attempt.kind != TaskKind::map) return;
   ++counts[launched_maps];
   ++counts[std::array{data_local_maps, rack_local_maps,
                       other_local_maps}[static_cast<int>(*attempt.locality)]];
+  if (attempt.outcome == Outcome::failed) return;
   const std::int64_t split_size = run.work.splits[*attempt.task].serialized_size;
   counts[split_raw_bytes] += split_size;
   counts[hdfs_bytes_read] += split_size;
@@ -104,7 +112,9 @@ void count_operation(const Recording& run, const Operation& operation, Counts& c
 }
 
 void count_processor_time(const Recording& run, const Span& span, Counts& counts) {
-  if (run.timeline.attempts[span.attempt].task) counts[cpu_milliseconds] += milliseconds(span.processor_time);
+  const Attempt& attempt = run.timeline.attempts[span.attempt];
+  if (attempt.task && attempt.outcome == Outcome::succeeded)
+    counts[cpu_milliseconds] += milliseconds(span.processor_time);
 }
 
 void count_fetch(const Recording& run, const Transfer& fetch, Counts& counts) {
@@ -128,6 +138,8 @@ void count_finish(const Recording& run, const Attempt& attempt, Counts& counts) 
   counts[is_reduce ? millis_reduces : millis_maps] += time;
   counts[is_reduce ? vcores_millis_reduces : vcores_millis_maps] += time;
   counts[is_reduce ? mb_millis_reduces : mb_millis_maps] += time * attempt.memory_mb;
+  if (attempt.outcome == Outcome::failed) ++counts[is_reduce ? failed_reduces : failed_maps];
+  if (attempt.outcome != Outcome::succeeded) return;
   for (int partition = 0; attempt.kind == TaskKind::map && partition < run.work.reduces; ++partition) {
     counts[materialized_bytes] += run.work.segment(*attempt.task, partition).bytes;
   }
@@ -150,6 +162,40 @@ std::vector<CounterValue> job_counters(const Recording& run) {
     if (is_printed(counter, counts[counter], run.info)) printed.push_back({counter, counts[counter]});
   }
   return printed;
+}
+
+std::vector<UserCounter> user_counters(const JobWork& work, const std::function<bool(TaskId)>& includes) {
+  std::map<std::pair<std::string_view, std::string_view>, std::uint64_t> totals;
+  for (const UserCount& count : work.user_counts)
+    totals[{count.group, count.name}] += !includes || includes(count.task) ? count.amount : 0;
+  std::vector<UserCounter> counters;
+  counters.reserve(totals.size());
+  for (const auto& [name, total] : totals)
+    counters.push_back({std::string(name.first), std::string(name.second), static_cast<std::int64_t>(total)});
+  return counters;
+}
+
+void RunSummary::add(const RunSummary& next) {
+  info.status = next.info.status;
+  info.duration += next.info.duration;
+  info.maps += next.info.maps;
+  info.reduces += next.info.reduces;
+  const auto merge = [](auto& totals, const auto& more, const auto& name_of_entry) {
+    for (const auto& entry : more) {
+      const auto place = std::ranges::lower_bound(totals, name_of_entry(entry), {}, name_of_entry);
+      const bool is_new = place == totals.end() || name_of_entry(*place) != name_of_entry(entry);
+      is_new ? void(totals.insert(place, entry)) : void(place->value += entry.value);
+    }
+  };
+  merge(counters, next.counters, [](const CounterValue& entry) { return entry.counter; });
+  merge(user_counters, next.user_counters,
+        [](const UserCounter& entry) { return std::tie(entry.group, entry.name); });
+}
+
+RunSummary summary_of(const std::vector<Recording>& jobs) {
+  RunSummary summary = static_cast<const RunSummary&>(jobs.front());
+  for (const Recording& job : std::span(jobs).subspan(1)) summary.add(job);
+  return summary;
 }
 
 }  // namespace mrlab

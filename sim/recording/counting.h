@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "recording/recording.h"
@@ -15,5 +16,7 @@ void count_finish(const Recording& run, const Attempt& attempt, Counts& counts);
 
 // The totals of the counters that Hadoop would print for this job.
 std::vector<CounterValue> job_counters(const Recording& run);
+// The job's own counters, over the tasks for which `includes` holds, or all.
+std::vector<UserCounter> user_counters(const JobWork& work, const std::function<bool(TaskId)>& includes = {});
 
 }  // namespace mrlab

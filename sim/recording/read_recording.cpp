@@ -29,10 +29,12 @@ SQLite::Database open_checked(const Path& file) {
 }
 
 template <class Table, class Row>
-void read_table(const SQLite::Database& database, const Table& table, std::vector<Row>& rows) {
+void read_table(const SQLite::Database& database, const Table& table, std::size_t job,
+                std::vector<Row>& rows) {
   const std::string names = std::apply(
       [](const auto&... column) { return ((", " + std::string(column.name)) + ...); }, table.columns);
-  const sql::Statement select(database, fmt::format("SELECT id{} FROM {} ORDER BY id", names, table.name));
+  const sql::Statement select(
+      database, fmt::format("SELECT id{} FROM {} ORDER BY id", names, schema::name_for_job(table.name, job)));
   while (select.step()) {
     if (sqlite3_column_int64(select.get(), 0) != std::ssize(rows))
       fail("rows are missing from {}", table.name);
@@ -45,11 +47,27 @@ void read_table(const SQLite::Database& database, const Table& table, std::vecto
   }
 }
 
-RunInfo read_info(const SQLite::Database& database) {
+std::vector<RunInfo> read_infos(const SQLite::Database& database) {
   std::vector<RunInfo> rows;
-  read_table(database, schema::run, rows);
-  if (rows.size() != 1) fail("it does not describe one run");
-  return std::move(rows.front());
+  read_table(database, schema::run, 0, rows);
+  if (rows.empty()) fail("it describes no job");
+  return rows;
+}
+
+Recording read_job(const Path& file, RunInfo info, std::size_t job) {
+  Recording recording;
+  recording.info = std::move(info);
+  std::vector<std::function<void()>> readers;
+  schema::for_each_table(recording, [&](const auto& table, auto& rows) {
+    readers.emplace_back([&file, table, job, &rows] { read_table(open_checked(file), table, job, rows); });
+  });
+  parallel_for(static_cast<int>(readers.size()), 4, [&](int index) { readers[index](); });
+  recording.work.maps = recording.info.maps;
+  recording.work.reduces = recording.info.reduces;
+  recording.work.has_every_record = recording.info.has_every_record;
+  recording.timeline.end = recording.info.duration;
+  validate(recording);
+  return recording;
 }
 
 template <class Read>
@@ -64,37 +82,34 @@ auto explain_failure(const Path& file, const Read& read) {
 
 }  // namespace
 
-Recording read_recording(const Path& file) {
+std::vector<Recording> read_recording(const Path& file) {
   return explain_failure(file, [&] {
-    Recording recording;
-    recording.info = read_info(open_checked(file));
-    std::vector<std::function<void()>> readers;
-    schema::for_each_table(recording, [&](const auto& table, auto& rows) {
-      readers.emplace_back([&file, table, &rows] { read_table(open_checked(file), table, rows); });
-    });
-    parallel_for(static_cast<int>(readers.size()), 4, [&](int index) { readers[index](); });
-    recording.work.maps = recording.info.maps;
-    recording.work.reduces = recording.info.reduces;
-    recording.work.has_every_record = recording.info.has_every_record;
-    recording.timeline.end = recording.info.duration;
-    validate(recording);
-    return recording;
+    std::vector<Recording> jobs;
+    for (RunInfo& info : read_infos(open_checked(file)))
+      jobs.push_back(read_job(file, std::move(info), jobs.size()));
+    return jobs;
   });
 }
 
 RunSummary read_summary(const Path& file) {
   return explain_failure(file, [&] {
     const SQLite::Database database = open_checked(file);
-    RunSummary summary{read_info(database), {}};
-    read_table(database, schema::counters, summary.counters);
-    return summary;
+    std::optional<RunSummary> whole;
+    for (std::size_t job = 0; RunInfo & info : read_infos(database)) {
+      RunSummary summary{std::move(info), {}, {}};
+      read_table(database, schema::counters, job, summary.counters);
+      read_table(database, schema::user_counters, job++, summary.user_counters);
+      whole ? whole->add(summary) : void(whole = std::move(summary));
+    }
+    return *whole;
   });
 }
 
 std::vector<FileUse> read_file_uses(const Path& file) {
   return explain_failure(file, [&] {
     std::vector<FileUse> uses;
-    read_table(open_checked(file), schema::file_uses, uses);
+    const SQLite::Database database = open_checked(file);
+    read_table(database, schema::file_uses, read_infos(database).size() - 1, uses);
     return uses;
   });
 }

@@ -27,7 +27,9 @@ struct RunInfo {
   std::string recipe;
 
   std::string job;
-  std::string source;
+  std::string map_source;
+  std::string combine_source;
+  std::string reduce_source;
   Api api{};
   bool has_combiner = false;   // whether the job has one, and
   bool uses_combiner = false;  // whether it was switched on
@@ -58,8 +60,18 @@ struct CounterValue {
   bool operator==(const CounterValue&) const = default;
 };
 
-enum class FileRole : std::uint8_t { input, output };
-constexpr auto enum_names(FileRole /*tag*/) { return name_list("input", "output"); }
+// One of the job's own.
+struct UserCounter {
+  std::string group;
+  std::string name;
+  std::int64_t value = 0;
+  bool operator==(const UserCounter&) const = default;
+};
+
+enum class FileRole : std::uint8_t { input, side_file, intermediate, output };
+constexpr auto enum_names(FileRole /*tag*/) {
+  return name_list("input", "side_file", "intermediate", "output");
+}
 
 // What the job had to do with the HDFS file of the same id.
 struct FileUse {
@@ -72,10 +84,15 @@ struct FileUse {
 // What a list of runs needs.
 struct RunSummary {
   RunInfo info;
-  std::vector<CounterValue> counters;  // those that Hadoop would print, in Hadoop 3's order
+  std::vector<CounterValue> counters;      // those that Hadoop would print, in Hadoop 3's order
+  std::vector<UserCounter> user_counters;  // by group and name
   bool operator==(const RunSummary&) const = default;
+
+  // Adds the time and the counters of the next job of a chain, and takes its status.
+  void add(const RunSummary& next);
 };
 
+// One job of a run.
 struct Recording : RunSummary {
   Layout layout;
   std::vector<FileUse> file_uses;
@@ -83,6 +100,8 @@ struct Recording : RunSummary {
   Timeline timeline;
   bool operator==(const Recording&) const = default;
 };
+
+RunSummary summary_of(const std::vector<Recording>& jobs);
 
 // "map 3", "reduce 0"
 inline std::string task_name(const Recording& run, TaskId id) {

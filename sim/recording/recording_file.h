@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "base/file.h"
@@ -9,10 +10,10 @@
 namespace mrlab {
 
 // Writes a new SQLite file. It is not safe against a crash until the caller has synced and renamed it.
-void write_recording(const Recording& recording, const Path& file, Monitor& monitor);
+void write_recording(std::span<const Recording> jobs, const Path& file, Monitor& monitor);
 
 // These execute nothing. They fail, naming the cause, on a file that is damaged, foreign or too new.
-Recording read_recording(const Path& file);
+std::vector<Recording> read_recording(const Path& file);
 RunSummary read_summary(const Path& file);
 std::vector<FileUse> read_file_uses(const Path& file);
 

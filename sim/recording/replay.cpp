@@ -19,7 +19,7 @@ Replay::Replay(Recording recording)
     const Step& step = steps_[id];
     for (int grain = 0; grain <= static_cast<int>(step.grain); ++grain) steps_of_grain_[grain].push_back(id);
     std::vector<StepId>& table = table_of(step.kind);
-    if (step.subject >= count_of(table)) table.resize(step.subject + 1);
+    if (step.subject >= count_of(table)) table.resize(step.subject + 1, never);
     table[step.subject] = id;
     count_step(id, counts);
     if (id % steps_between_checkpoints == 0) checkpoints_.push_back(counts);
@@ -37,7 +37,8 @@ Replay::Replay(Recording recording)
 }
 
 StepId Replay::step_of_fetch(TaskId map, int partition) const {
-  return step_of(StepKind::output_fetched, index_.fetch_of_segment[work().segment_index(map, partition)]);
+  const std::optional<TransferId> fetch = index_.fetch_of_segment[work().segment_index(map, partition)];
+  return fetch ? step_of(StepKind::output_fetched, *fetch) : never;
 }
 
 Playhead Replay::at_step(StepId step) const {
@@ -54,10 +55,11 @@ Playhead Replay::at_time(SimTime time) const {
 void Replay::count_call(CallId id, Counts& counts) const {
   const Call& call = work().calls[id];
   const std::int64_t emitted = std::ssize(index_.pairs_made_by[id]);
+  const int calls = call.is_whole_task ? 0 : 1;
   if (operation_of(call).kind == OperationKind::map) {
-    ++counts[Counter::map_input_records];
+    counts[Counter::map_input_records] += calls;
   } else if (operation_of(call).kind == OperationKind::reduce) {
-    ++counts[Counter::reduce_input_groups];
+    counts[Counter::reduce_input_groups] += calls;
     counts[Counter::reduce_input_records] += call.counted_values;
     counts[Counter::reduce_output_records] += emitted;
   } else {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <limits>
 #include <optional>
 #include <span>
 #include <vector>
@@ -11,6 +12,8 @@
 namespace mrlab {
 
 using StepId = int;
+// The step of something that a failed job never came to.
+inline constexpr StepId never = std::numeric_limits<StepId>::max();
 
 // A moment of a run: the last step that has happened, and a time from that step's up to the next one's.
 struct Playhead {
@@ -36,9 +39,12 @@ class Replay {
     return steps_of_grain_[static_cast<int>(grain)];
   }
   std::span<const StepId> steps_of_attempt(AttemptId attempt) const { return steps_of_attempt_[attempt]; }
-  // The step of this kind about this subject, which must exist. Any pair has one: that of the call that made
+  // The step of this kind about this subject. Any pair has one: that of the call that made
   // it.
-  StepId step_of(StepKind kind, int subject) const { return step_of_[static_cast<int>(kind)][subject]; }
+  StepId step_of(StepKind kind, int subject) const {
+    const std::vector<StepId>& steps = step_of_[static_cast<int>(kind)];
+    return subject < count_of(steps) ? steps[subject] : never;
+  }
   StepId step_of_fetch(TaskId map, int partition) const;
 
   // Both clamp to the run.

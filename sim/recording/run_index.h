@@ -29,9 +29,9 @@ struct RunIndex {
 
   std::vector<std::vector<BlockId>> blocks_of_node;
   std::vector<std::optional<TransferId>> write_of_block;  // none for input
-  std::vector<AttemptId> attempt_of_task;
+  std::vector<AttemptId> attempt_of_task;                 // its last
   std::vector<SpanId> span_of_operation;
-  std::vector<TransferId> fetch_of_segment;
+  std::vector<std::optional<TransferId>> fetch_of_segment;
   std::vector<std::optional<FileId>> file_of_task;  // its part file, unless that is empty
 };
 

@@ -41,7 +41,8 @@ inline constexpr auto run =
           column("status", &RunInfo::status), column("duration_ns", &RunInfo::duration),
           column("title", &RunInfo::title), column("description", &RunInfo::description),
           column("seed", &RunInfo::seed), column("recipe", &RunInfo::recipe), column("job", &RunInfo::job),
-          column("source", &RunInfo::source), column("api", &RunInfo::api),
+          column("map_source", &RunInfo::map_source), column("combine_source", &RunInfo::combine_source),
+          column("reduce_source", &RunInfo::reduce_source), column("api", &RunInfo::api),
           column("has_combiner", &RunInfo::has_combiner), column("uses_combiner", &RunInfo::uses_combiner),
           column("maps", &RunInfo::maps), column("reduces", &RunInfo::reduces),
           column("has_every_record", &RunInfo::has_every_record),
@@ -57,6 +58,16 @@ inline constexpr auto run =
 inline constexpr auto counters =
     table("counters", column("name", &CounterValue::counter), column("value", &CounterValue::value));
 
+inline constexpr auto user_counters =
+    table("user_counters", column("group_name", &UserCounter::group), column("name", &UserCounter::name),
+          column("value", &UserCounter::value));
+
+// `run` has a row for each job. The first job's other tables have their plain names, the second's end in _2,
+// and so on.
+inline std::string name_for_job(std::string_view table_name, std::size_t job) {
+  return std::string(table_name) + (job == 0 ? "" : "_" + std::to_string(job + 1));
+}
+
 inline constexpr auto file_uses =
     table("file_uses", column("role", &FileUse::role), column("name", &FileUse::name),
           column("content_hash", &FileUse::content_hash));
@@ -65,6 +76,7 @@ inline constexpr auto file_uses =
 template <class SomeRecording, class Visit>
 void for_each_table(SomeRecording& recording, const Visit& visit) {
   visit(counters, recording.counters);
+  visit(user_counters, recording.user_counters);
   visit(file_uses, recording.file_uses);
   visit(table("files", column("path", &HdfsFile::path), column("size", &HdfsFile::size),
               column("block_size", &HdfsFile::block_size), column("first_block", &HdfsFile::first_block)),
@@ -79,8 +91,8 @@ void for_each_table(SomeRecording& recording, const Visit& visit) {
               column("serialized_size", &Split::serialized_size)),
         work.splits);
   visit(table("tasks", column("kind", &Task::kind), column("number", &Task::number),
-              column("first_operation", &Task::first_operation, "operations"),
-              column("operation_count", &Task::operation_count)),
+              column("first_operation", &Task::first_operation),
+              column("operation_count", &Task::operation_count), column("log", &Task::log)),
         work.tasks);
   visit(table("operations", column("task", &Operation::task, "tasks"), column("kind", &Operation::kind),
               column("number", &Operation::number), column("reducer", &Operation::partition, "reducers"),
@@ -104,11 +116,12 @@ void for_each_table(SomeRecording& recording, const Visit& visit) {
   visit(table("top_keys", column("spill", &KeyCount::spill, "operations"), column("key", &KeyCount::key),
               column("reducer", &KeyCount::partition, "reducers"), column("count", &KeyCount::count)),
         work.top_keys);
-  visit(table("calls", column("operation", &Call::operation, "operations"),
-              column("position", &Call::position), column("key", &Call::key), column("value", &Call::value),
-              column("value_count", &Call::values), column("counted_values", &Call::counted_values),
-              column("first_byte", &Call::offset), column("length", &Call::length)),
-        work.calls);
+  visit(
+      table("calls", column("operation", &Call::operation, "operations"), column("position", &Call::position),
+            column("key", &Call::key), column("value", &Call::value), column("value_count", &Call::values),
+            column("counted_values", &Call::counted_values), column("first_byte", &Call::offset),
+            column("length", &Call::length), column("is_whole_task", &Call::is_whole_task)),
+      work.calls);
   visit(table("pairs", column("made_by", &Pair::made_by, "calls"),
               column("operation", &Pair::operation, "operations"), column("position", &Pair::position),
               column("key", &Pair::key), column("value", &Pair::value), column("bytes", &Pair::bytes),
@@ -119,6 +132,13 @@ void for_each_table(SomeRecording& recording, const Visit& visit) {
   visit(table("followed_keys", column("map", &FollowedKey::map, "splits"), column("key", &FollowedKey::key),
               column("emitted", &FollowedKey::emitted)),
         work.followed_keys);
+  visit(table("failures", column("task", &Failure::task, "tasks"), column("cause", &Failure::cause),
+              column("log", &Failure::log)),
+        work.failures);
+  visit(
+      table("user_counts", column("task", &UserCount::task, "tasks"), column("group_name", &UserCount::group),
+            column("name", &UserCount::name), column("amount", &UserCount::amount)),
+      work.user_counts);
 
   auto& timeline = recording.timeline;
   visit(table("devices", column("kind", &Device::kind), column("owner", &Device::owner, "nodes"),
@@ -128,7 +148,9 @@ void for_each_table(SomeRecording& recording, const Visit& visit) {
               column("node", &Attempt::node, "nodes"), column("lane_row", &Attempt::row, "attempts"),
               column("memory_mb", &Attempt::memory_mb), column("locality", &Attempt::locality),
               column("missed_offers", &Attempt::missed_offers), column("requested_ns", &Attempt::requested),
-              column("start_ns", &Attempt::start), column("end_ns", &Attempt::end)),
+              column("start_ns", &Attempt::start), column("end_ns", &Attempt::end),
+              column("number", &Attempt::number), column("outcome", &Attempt::outcome),
+              column("failure", &Attempt::failure, "failures")),
         timeline.attempts);
   visit(table("spans", column("attempt", &Span::attempt, "attempts"), column("phase", &Span::phase),
               column("operation", &Span::operation, "operations"),

@@ -63,6 +63,7 @@ std::vector<Step> steps_of(const Recording& run, const RunIndex& index) {
   std::vector<Step> steps = {{{}, StepKind::job_submitted, Grain::phase, 0, 0}};
   for (AttemptId id = 0; id < count_of(run.timeline.attempts); ++id) {
     const Attempt& attempt = run.timeline.attempts[id];
+    if (attempt.outcome == Outcome::never_started) continue;
     steps.push_back({attempt.start, StepKind::attempt_started, Grain::event, id, id});
     for (const SpanId span : index.spans_of_attempt[id]) {
       if (run.timeline.spans[span].operation)

@@ -70,7 +70,7 @@ void check_work(const JobWork& work) {
     const bool is_map = id < work.maps;
     require(task.kind == (is_map ? TaskKind::map : TaskKind::reduce) &&
                 task.number == (is_map ? id : id - work.maps) && task.first_operation == next &&
-                is_within(task.operation_count - 1, count_of(work.operations) - next),
+                is_within(task.operation_count, count_of(work.operations) - next + 1),
             "tasks");
     for (; next < task.first_operation + task.operation_count; ++next) {
       const Operation& operation = work.operations[next];
@@ -91,46 +91,59 @@ void check_work(const JobWork& work) {
   }
 }
 
+bool is_in_run(const auto& item, const Timeline& timeline) {
+  return SimTime() <= item.start && item.start <= item.end && item.end <= timeline.end;
+}
+
 void check_timeline(const Recording& run) {
   const Timeline& timeline = run.timeline;
-  const auto is_in_run = [&](const auto& item) {
-    return SimTime() <= item.start && item.start <= item.end && item.end <= timeline.end;
-  };
   require(
       count_of(timeline.devices) == rack_device(run.info.topology(), run.info.racks, DeviceKind::uplink_out),
       "devices");
-  std::vector<int> attempts_of_task(run.work.tasks.size());
+  std::vector<std::optional<bool>> last_attempts(run.work.tasks.size());
   for (const Attempt& attempt : timeline.attempts) {
     const bool fits_task =
         attempt.task ? run.work.tasks[*attempt.task].kind == attempt.kind : attempt.kind > TaskKind::reduce;
-    require(
-        is_in_run(attempt) && fits_task && attempt.locality.has_value() == (attempt.kind == TaskKind::map),
-        "attempts");
-    if (attempt.task) ++attempts_of_task[*attempt.task];
+    require(is_in_run(attempt, timeline) && fits_task &&
+                attempt.locality.has_value() == (attempt.kind == TaskKind::map),
+            "attempts");
+    const bool has_succeeded = attempt.outcome == Outcome::succeeded;
+    require(attempt.failure.has_value() == (attempt.outcome == Outcome::failed) &&
+                (attempt.task || has_succeeded),
+            "attempts");
+    if (attempt.task) last_attempts[*attempt.task] = has_succeeded;
   }
-  require(std::ranges::count(attempts_of_task, 1) == std::ssize(attempts_of_task), "attempts");
+  for (std::size_t task = 0; task < last_attempts.size(); ++task)
+    require(last_attempts[task] == run.work.tasks[task].has_finished(), "attempts");
 
   std::vector<int> spans_of_operation(run.work.operations.size());
   for (const Span& span : timeline.spans) {
-    require(is_in_run(span), "spans");
+    require(is_in_run(span, timeline), "spans");
     if (!span.operation) continue;
     require(timeline.attempts[span.attempt].task == run.work.operations[*span.operation].task, "spans");
     ++spans_of_operation[*span.operation];
   }
   require(std::ranges::count(spans_of_operation, 1) == std::ssize(spans_of_operation), "spans");
+}
 
+void check_transfers(const Recording& run) {
+  const Timeline& timeline = run.timeline;
   std::vector<int> fetches_of_segment(run.work.segments.size());
   for (const Transfer& transfer : timeline.transfers) {
     const Attempt& attempt = timeline.attempts[timeline.spans[transfer.span].attempt];
     const bool is_fetch = transfer.kind == TransferKind::fetch;
     const bool is_whole = is_fetch ? attempt.kind == TaskKind::reduce : transfer.block.has_value();
-    require(is_in_run(transfer) && attempt.task && is_whole && is_fetch != transfer.maps.empty() &&
+    require(is_in_run(transfer, timeline) && attempt.task && is_whole && is_fetch != transfer.maps.empty() &&
                 !transfer.targets.empty(),
             "transfers");
     for (const TaskId map : transfer.maps)
       ++fetches_of_segment[run.work.segment_index(map, *attempt.task - run.work.maps)];
   }
-  require(std::ranges::count(fetches_of_segment, 1) == std::ssize(fetches_of_segment), "transfers");
+  for (int index = 0; index < count_of(fetches_of_segment); ++index) {
+    require(fetches_of_segment[index] ==
+                (run.work.tasks[run.work.reduce_task(index / run.work.maps)].has_finished() ? 1 : 0),
+            "transfers");
+  }
 }
 
 }  // namespace
@@ -145,6 +158,7 @@ void validate(const Recording& run) {
   check_layout(run);
   check_work(run.work);
   check_timeline(run);
+  check_transfers(run);
 }
 
 }  // namespace mrlab

@@ -42,8 +42,10 @@ void insert_rows(const SQLite::Database& database, const Table& table, std::span
 }
 
 template <class Table, class Row>
-void write_table(SQLite::Database& database, const Table& table, std::span<const Row> rows,
+void write_table(SQLite::Database& database, Table table, std::size_t job, std::span<const Row> rows,
                  Monitor& monitor) {
+  const std::string name = schema::name_for_job(table.name, job);
+  table.name = name;
   const std::string columns =
       std::apply([](const auto&... column) { return (definition_of(column) + ...); }, table.columns);
   database.exec(fmt::format("CREATE TABLE {} (id INTEGER PRIMARY KEY{})", table.name, columns));
@@ -54,10 +56,14 @@ void write_table(SQLite::Database& database, const Table& table, std::span<const
 
 }  // namespace
 
-void write_recording(const Recording& recording, const Path& file, Monitor& monitor) {
+void write_recording(std::span<const Recording> jobs, const Path& file, Monitor& monitor) {
   std::int64_t total_rows = 0;
-  schema::for_each_table(recording,
-                         [&](const auto& /*table*/, const auto& rows) { total_rows += std::ssize(rows); });
+  std::vector<RunInfo> infos;
+  for (const Recording& job : jobs) {
+    infos.push_back(job.info);
+    schema::for_each_table(job,
+                           [&](const auto& /*table*/, const auto& rows) { total_rows += std::ssize(rows); });
+  }
   monitor.begin("recording", total_rows);
   try {
     SQLite::Database database(file.string(),
@@ -66,10 +72,12 @@ void write_recording(const Recording& recording, const Path& file, Monitor& moni
         fmt::format("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN; PRAGMA application_id = {}; "
                     "PRAGMA user_version = {}",
                     schema::application_id, schema::format_version));
-    write_table(database, schema::run, std::span(&recording.info, 1), monitor);
-    schema::for_each_table(recording, [&](const auto& table, const auto& rows) {
-      write_table(database, table, std::span(rows), monitor);
-    });
+    write_table(database, schema::run, 0, std::span<const RunInfo>(infos), monitor);
+    for (std::size_t job = 0; job < jobs.size(); ++job) {
+      schema::for_each_table(jobs[job], [&](const auto& table, const auto& rows) {
+        write_table(database, table, job, std::span(rows), monitor);
+      });
+    }
     database.exec("COMMIT");
   } catch (const SQLite::Exception& error) {
     fail("cannot write the recording {}: {}", file.string(), error.what());

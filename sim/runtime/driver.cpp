@@ -55,6 +55,12 @@ std::string TaskCode::side_file(const std::string& name) {
   return (std::ostringstream() << file.rdbuf()).str();
 }
 
+int hash_partition(Text key, int reduces) {
+  std::string bytes(Writable<Text>::most_bytes(key), '\0');
+  bytes.resize(Writable<Text>::write(bytes.data(), key) - bytes.data());
+  return text_type.partition_of(bytes, reduces);
+}
+
 std::vector<Text> split(Text line, char separator) {
   std::vector<Text> fields;
   for (std::size_t start = 0; start <= line.size(); start += fields.back().size() + 1) {

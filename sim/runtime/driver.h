@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -21,6 +22,9 @@ struct Job {
   std::vector<std::string> inputs = {};  // none means the run's input
   std::string output = {};               // empty means the run's output
   Settings settings = {};
+  // For the mapper, the combiner and the reducer: its C++ name, and the code to show for it.
+  std::array<std::string, 3> classes = {};
+  std::array<std::string, 3> sources = {};
 
   Job& named(std::string text) {
     name = std::move(text);
@@ -106,12 +110,6 @@ class Driver {
 
   const ProgramState& state_;
   std::size_t jobs_run_ = 0;
-};
-
-// A chain of jobs, in any language.
-struct Program {
-  std::function<std::optional<Job>(const ProgramState&)> next_job;
-  std::string source;
 };
 
 }  // namespace mrlab

@@ -66,6 +66,9 @@ std::vector<Text> split(Text line, char separator);
 template <class Number>
 Number parse(Text text);
 
+// Where Hadoop's HashPartitioner would send a Text key.
+int hash_partition(Text key, int reduces);
+
 // What mappers and reducers can do. Either may also have `void setup()` and `void cleanup(Output& output)`.
 struct TaskCode {
   void count(const std::string& group, const std::string& name, Long amount = 1) const {
@@ -99,6 +102,15 @@ struct Reducer : TaskCode {
 };
 
 namespace detail {
+
+// The compiler spells the function as "... [with T = outer::Name; ...]" or "... [T = Name]".
+template <class T>
+std::string name_of_class() {
+  std::string name = __PRETTY_FUNCTION__;
+  name.erase(0, name.find("T = ") + 4);
+  name.resize(name.find_first_of(";]<"));
+  return std::is_void_v<T> ? "" : name.substr(name.rfind(':') + 1);
+}
 
 template <class Code>
 void set_up(Code& code, TaskEnvironment& task) {
@@ -176,8 +188,11 @@ class TypedJob : public JobCode {
 
 template <class TheMapper, class TheReducer, class TheCombiner = void>
 Job make_job() {
-  return {std::make_shared<detail::TypedJob<TheMapper, TheReducer, TheCombiner>>(),
+  Job job{std::make_shared<detail::TypedJob<TheMapper, TheReducer, TheCombiner>>(),
           {TheMapper::Output::types().key}};
+  job.classes = {detail::name_of_class<TheMapper>(), detail::name_of_class<TheCombiner>(),
+                 detail::name_of_class<TheReducer>()};
+  return job;
 }
 
 }  // namespace mrlab

@@ -110,10 +110,32 @@ void read_cluster(const TomlTable& root, const Path& file, std::optional<Path> b
     read_settings(*settings, "", scenario.configuration);
 }
 
-void read_job(const TomlTable& table, Scenario& scenario) {
-  if (const std::optional<std::string> name = table.text("name")) {
-    TomlTable::blame(*table.find("name"), [&] { built_in_job(*name); });
-    scenario.job = *name;
+void read_streaming(const toml::table& source, Scenario& scenario) {
+  const TomlTable table(source, {"mapper", "combiner", "reducer", "partitioner", "environment"});
+  const StreamingSpec spec{table.text("mapper").value_or(""), table.text("combiner").value_or(""),
+                           table.text("reducer").value_or(""), table.text("partitioner").value_or(""),
+                           table.texts("environment")};
+  TomlTable::blame(source, [&] { spec.check(); });
+  scenario.use_streaming(spec);
+}
+
+void read_job(const toml::table& source, const Path& file, Scenario& scenario) {
+  const TomlTable table(source, {"name", "source", "code", "api", "combiner"});
+  const std::optional<std::string> name = table.text("name");
+  const std::optional<std::string> path = table.text("source");
+  const std::optional<std::string> code = table.text("code");
+  if ((path && (name || code)) || (scenario.streaming && (name || path || code))) {
+    fail("{}a job is built in (name), or C++ (source or code), or [streaming], but only one of these",
+         TomlTable::where(source));
+  }
+  if (path) {
+    TomlTable::blame(*table.find("source"), [&] {
+      scenario.use_source(Path(*path).filename(), read_toml_text(file.parent_path() / *path));
+    });
+  } else if (code) {
+    scenario.use_source(name.value_or("job.cpp"), *code);
+  } else if (name) {
+    TomlTable::blame(*table.find("name"), [&] { scenario.use_built_in(*name); });
   }
   scenario.api = table.choice<Api>("api").value_or(scenario.api);
   scenario.use_combiner = table.flag("combiner").value_or(scenario.use_combiner);
@@ -145,6 +167,35 @@ void Scenario::use_local_inputs(const std::vector<Path>& paths, bool keep_own) {
   for (const Path& path : paths) inputs.push_back(Input::local(path));
 }
 
+void Scenario::use_built_in(const std::string& job_name) {
+  configuration.allow(built_in(job_name).own_keys);
+  job = job_name;
+}
+
+void Scenario::use_streaming(StreamingSpec spec) {
+  configuration.allow_any_own_key();
+  job = "streaming";
+  streaming = std::move(spec);
+  api = Api::mapred;
+}
+
+void Scenario::use_source(std::string file_name, std::string text) {
+  configuration.allow_any_own_key();
+  job = std::move(file_name);
+  source = std::move(text);
+}
+
+Scenario parse_recipe(std::string_view toml) {
+  const Path name = "the run's recipe";
+  const toml::table document = TomlTable::parse(toml, name);
+  const std::string base = document["cluster"]["base"].value_or("");
+  if (document["job"]["source"] || document.contains("input") || document.contains("file") ||
+      (base != "hadoop1" && base != "hadoop3")) {
+    fail("{} names files on this machine, which no recipe that mrlab wrote does", name.string());
+  }
+  return parse_scenario(toml, name);
+}
+
 Scenario load_scenario(std::string_view name_or_path, std::optional<std::string> base_cluster) {
   const Path file = locate("scenario", name_or_path, bundled_folder(), {});
   return parse_scenario(read_toml_text(file), file, std::move(base_cluster));
@@ -152,18 +203,20 @@ Scenario load_scenario(std::string_view name_or_path, std::optional<std::string>
 
 Scenario parse_scenario(std::string_view toml, const Path& file, std::optional<std::string> base_cluster) {
   const toml::table document = TomlTable::parse(toml, file);
-  const TomlTable root(document,
-                       {"title", "description", "seed", "follow", "cluster", "job", "input", "settings"});
+  const TomlTable root(document, {"title", "description", "seed", "follow", "cluster", "job", "streaming",
+                                  "input", "file", "settings"});
   Scenario scenario;
   scenario.name = file.stem();
   scenario.title = root.text("title").value_or(scenario.name);
   scenario.description = root.text("description").value_or("");
   scenario.seed = root.whole("seed", 0, std::numeric_limits<std::int64_t>::max()).value_or(scenario.seed);
   scenario.followed_keys = root.texts("follow");
+  if (const toml::table* streaming = root.table("streaming")) read_streaming(*streaming, scenario);
+  if (const toml::table* job = root.table("job")) read_job(*job, file, scenario);
   read_cluster(root, file, base_cluster ? std::optional(locate_cluster(*base_cluster, {})) : std::nullopt, 0,
                scenario);
-  if (const toml::table* job = root.table("job"))
-    read_job(TomlTable(*job, {"name", "api", "combiner"}), scenario);
+  for (const toml::table* side_file : root.tables("file"))
+    scenario.side_files.push_back(read_input(*side_file, file, scenario.side_files.size()));
   for (const toml::table* input : root.tables("input")) {
     scenario.inputs.push_back(read_input(*input, file, scenario.inputs.size()));
   }

@@ -22,6 +22,11 @@ std::string toml_string(const std::string& text) {
   return out.str();
 }
 
+std::string toml_list(std::vector<std::string> texts) {
+  std::ranges::transform(texts, texts.begin(), toml_string);
+  return fmt::format("[{}]", fmt::join(texts, ", "));
+}
+
 // Leaves out what equals the bundled base cluster's, unless `spell_out`.
 std::string describe(const Scenario& scenario, bool spell_out) {
   const std::string base_name = scenario.cluster.scheduler == Scheduler::yarn ? "hadoop3" : "hadoop1";
@@ -32,9 +37,7 @@ std::string describe(const Scenario& scenario, bool spell_out) {
   };
   if (!scenario.description.empty()) add("description", toml_string(scenario.description));
   add("seed", scenario.seed);
-  std::vector<std::string> followed = scenario.followed_keys;
-  std::ranges::transform(followed, followed.begin(), toml_string);
-  if (!followed.empty()) add("follow", fmt::format("[{}]", fmt::join(followed, ", ")));
+  if (!scenario.followed_keys.empty()) add("follow", toml_list(scenario.followed_keys));
 
   text += "\n[cluster]\n";
   add("base", toml_string(base_name));
@@ -48,8 +51,19 @@ std::string describe(const Scenario& scenario, bool spell_out) {
   add_fields(cluster_counts);
   add_fields(cluster_measures);
 
+  if (const std::optional<StreamingSpec>& spec = scenario.streaming) {
+    text += "\n[streaming]\n";
+    for (const auto& [key, value] : {std::pair("mapper", spec->mapper),
+                                     {"combiner", spec->combiner},
+                                     {"reducer", spec->reducer},
+                                     {"partitioner", spec->partitioner}}) {
+      if (!value.empty()) add(key, toml_string(value));
+    }
+    if (!spec->environment.empty()) add("environment", toml_list(spec->environment));
+  }
   text += "\n[job]\n";
-  add("name", toml_string(scenario.job));
+  if (!scenario.streaming) add("name", toml_string(scenario.job));
+  if (scenario.source) add("code", toml_string(*scenario.source));
   add("api", toml_string(std::string(name_of(scenario.api))));
   add("combiner", scenario.use_combiner);
 
@@ -66,9 +80,12 @@ void save_scenario(const Scenario& scenario, const Path& file) {
   std::string text = describe(scenario, false);
   const Path folder = unused_path(file.parent_path() / (file.stem().string() + "-input"));
   std::int64_t inline_bytes = 0;
-  for (std::size_t index = 0; const Input& input : scenario.inputs) {
+  std::vector<Input> files = scenario.inputs;
+  files.insert(files.end(), scenario.side_files.begin(), scenario.side_files.end());
+  for (std::size_t index = 0; const Input& input : files) {
+    text += fmt::format("\n[[{}]]\nname = {}\n", index < scenario.inputs.size() ? "input" : "file",
+                        toml_string(input.name));
     ++index;
-    text += fmt::format("\n[[input]]\nname = {}\n", toml_string(input.name));
     if (inline_bytes + input.content->size() <= most_inline_bytes) {
       if (const std::string bytes = input.content->read_all(); is_utf8(bytes)) {
         inline_bytes += input.content->size();

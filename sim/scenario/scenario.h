@@ -10,6 +10,7 @@
 #include "cluster/spec.h"
 #include "mapreduce/job_settings.h"
 #include "mapreduce/work.h"
+#include "streaming/streaming.h"
 
 namespace mrlab {
 
@@ -17,8 +18,16 @@ namespace mrlab {
 struct Input {
   std::string name;  // within the job's input folder; for a local path, empty keeps its own name
   ContentPtr content;
-  Path local_path;
-  std::string origin;  // "file:line: " when a scenario file gave it
+  Path local_path = {};
+  std::string origin = {};  // "file:line: " when a scenario file gave it
+
+  // For a file or folder of the lasting HDFS. `name` is then its path, and a folder has no content.
+  struct Placed {
+    std::int64_t block_size;
+    std::vector<std::vector<NodeId>> replicas;
+    bool is_named;  // by the user, and not just found in a folder
+  };
+  std::optional<Placed> placed = {};
 
   static Input local(Path path) { return {{}, nullptr, std::move(path), {}}; }
   static Input text(std::string name, std::string bytes) {
@@ -33,12 +42,22 @@ struct Scenario {
   std::string description;
   std::int64_t seed = 1;
   ClusterSpec cluster;
-  Configuration configuration;  // the cluster's own settings, then the scenario's
-  std::string job = "wordcount";
+  Configuration configuration;    // the cluster's own settings, then the scenario's
+  std::string job = "wordcount";  // a built-in job, "streaming", or the name of the source file
+  std::optional<std::string> source;
+  std::optional<StreamingSpec> streaming;
   Api api = Api::mapreduce;
   bool use_combiner = true;
   std::vector<std::string> followed_keys;
   std::vector<Input> inputs;
+  std::vector<Input> side_files;
+  std::string output_path = "/user/student/output";
+
+  // Each also lets the configuration take that job's own keys.
+  void use_built_in(const std::string& job_name);
+  void use_streaming(StreamingSpec spec);
+  void use_source(std::string file_name, std::string text);
+  bool runs_own_code() const { return source || streaming; }
 
   // Reads these files or folders, besides its own input or instead of it.
   void use_local_inputs(const std::vector<Path>& paths, bool keep_own = false);
@@ -50,6 +69,9 @@ Scenario load_scenario(std::string_view name_or_path, std::optional<std::string>
 // `file` is for messages and relative paths.
 Scenario parse_scenario(std::string_view toml, const Path& file,
                         std::optional<std::string> base_cluster = {});
+
+// Reads no file that the recipe names, since it may come from elsewhere.
+Scenario parse_recipe(std::string_view toml);
 
 // In the order to show them.
 std::vector<std::string> bundled_scenarios();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <span>
 #include <vector>
 
@@ -20,8 +21,13 @@ class JobState {
   // `attempt` needs neither a row nor times, apart from when it was requested.
   AttemptId begin_attempt(Attempt attempt);
   void end_attempt(AttemptId attempt);
-  // The master learns that a map or reduce attempt has succeeded.
-  void task_finished(AttemptId attempt);
+  // The master learns that a map or reduce attempt has ended.
+  void task_ended(AttemptId attempt);
+  // The failed tasks that wait to be tried again, longest first. They go before all others.
+  std::deque<Attempt>& retries() { return retries_; }
+  // Of a job that will fail, only the tasks up to the one that fails it are run.
+  int maps_to_run() const { return std::min(world_.work.maps, tasks_to_run_); }
+  int reduces_to_run() const { return tasks_to_run_ - maps_to_run(); }
   void report_progress(TaskId task, double fraction);
   // The client starts to see progress.
   void mark_running() { note_progress(); }
@@ -42,6 +48,9 @@ class JobState {
   std::vector<std::vector<bool>> rows_in_use_;
   std::vector<MapOutputLocation> finished_maps_;
   int finished_reduces_ = 0;
+  int tasks_to_run_;
+  bool has_given_up_ = false;
+  std::deque<Attempt> retries_;
   // In millionths, so that sums are exact.
   std::vector<std::int64_t> progress_;
   std::int64_t map_progress_ = 0;

@@ -18,7 +18,7 @@ class SlotMaster : public Master {
       : world_(world),
         job_(job),
         heartbeats_(world, [this](NodeId node) { on_heartbeat(node); }),
-        pending_maps_(world.topology, world.work.splits),
+        pending_maps_(world.topology, std::span(world.work.splits).first(job.maps_to_run())),
         trackers_(world.cluster.nodes) {}
 
   void submit() override {
@@ -46,6 +46,7 @@ class SlotMaster : public Master {
       reduces_requested_ = world_.now();
       heartbeats_.wake_all();
     }
+    assign_retries(node);
     assign_maps(node);
     if (wants_reduce(node)) {
       ++trackers_[node].reduces;
@@ -63,7 +64,7 @@ class SlotMaster : public Master {
       job_.end();
     } else {
       --(attempt.kind == TaskKind::map ? trackers_[attempt.node].maps : trackers_[attempt.node].reduces);
-      job_.task_finished(id);
+      job_.task_ended(id);
     }
   }
 
@@ -78,8 +79,16 @@ class SlotMaster : public Master {
   }
   bool wants_reduce(NodeId node) const {
     const int unfinished = world_.work.reduces - job_.finished_reduces();
-    return reduces_requested_ && reduces_launched_ < world_.work.reduces &&
+    return reduces_requested_ && reduces_launched_ < job_.reduces_to_run() &&
            trackers_[node].reduces < usable_slots(world_.settings.reduce_slots, unfinished);
+  }
+
+  // A failure has just freed a slot of its kind on this node.
+  void assign_retries(NodeId node) {
+    for (const Attempt& retry : std::exchange(job_.retries(), {})) {
+      ++(retry.kind == TaskKind::map ? trackers_[node].maps : trackers_[node].reduces);
+      launch(retry.kind, retry.task, node, retry.requested, retry.number);
+    }
   }
 
   // The JobTracker never waits for a better node, but gives out only one off-rack map a heartbeat.
@@ -88,14 +97,13 @@ class SlotMaster : public Master {
       const auto [map, locality] = pending_maps_.best_for(node);
       pending_maps_.remove(map);
       ++trackers_[node].maps;
-      launch(TaskKind::map, map, node, *maps_requested_, locality);
+      launch(TaskKind::map, map, node, *maps_requested_);
       if (locality == Locality::off_rack) return;
     }
   }
 
-  void launch(TaskKind kind, std::optional<TaskId> task, NodeId node, SimTime requested,
-              std::optional<Locality> locality = {}) {
-    play_attempt(world_, job_, {kind, task, node, 0, 0, locality, 0, requested, {}, {}},
+  void launch(TaskKind kind, std::optional<TaskId> task, NodeId node, SimTime requested, int number = 0) {
+    play_attempt(world_, job_, {kind, task, node, 0, 0, {}, 0, requested, {}, {}, number},
                  [this, node](AttemptId id) {
                    trackers_[node].ended.push_back(id);
                    heartbeats_.wake(node);

@@ -45,6 +45,13 @@ class AttemptPlayer : public std::enable_shared_from_this<AttemptPlayer> {
       commit();
       return;
     }
+    if (world_.timeline.attempts[id_].failure) {
+      // How far it got is not known.
+      play(Stage::computing(attempt_.kind == TaskKind::map ? Phase::map : Phase::reduce,
+                            world_.cluster.phase_warm_up_seconds),
+           &AttemptPlayer::finish);
+      return;
+    }
     const Task& task = world_.work.tasks[*attempt_.task];
     next_operation_ = task.first_operation;
     end_operation_ = task.first_operation + task.operation_count;

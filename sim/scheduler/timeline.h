@@ -20,6 +20,10 @@ constexpr auto enum_names(Phase /*tag*/) {
   return name_list("start", "map", "spill", "merge", "shuffle", "reduce", "commit", "manage");
 }
 
+// A task that a failed job never ran has one attempt that says so, with no spans.
+enum class Outcome : std::uint8_t { succeeded, failed, never_started };
+constexpr auto enum_names(Outcome /*tag*/) { return name_list("succeeded", "failed", "never_started"); }
+
 // One use of a container or a slot.
 struct Attempt {
   TaskKind kind{};
@@ -32,6 +36,9 @@ struct Attempt {
   SimTime requested{};
   SimTime start{};
   SimTime end{};
+  int number = 0;  // among its task's
+  Outcome outcome{};
+  std::optional<int> failure = {};  // an index in the work's failures
   bool operator==(const Attempt&) const = default;
 };
 

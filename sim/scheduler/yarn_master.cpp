@@ -25,7 +25,7 @@ class YarnMaster : public Master {
         reduce_mb_(settings_.container_mb(settings_.reduce_memory_mb)),
         master_mb_(settings_.container_mb(settings_.master_memory_mb)),
         heartbeats_(world, [this](NodeId node) { on_node_heartbeat(node); }),
-        pending_maps_(world.topology, world.work.splits),
+        pending_maps_(world.topology, std::span(world.work.splits).first(job.maps_to_run())),
         free_mb_(world.cluster.nodes, settings_.node_memory_mb),
         unreserved_mb_(free_mb_),
         nodes_open_to_maps_(world.cluster.nodes) {}
@@ -43,9 +43,9 @@ class YarnMaster : public Master {
     if (!maps_requested_) return;
     // A grant that is not for nearby data ends the heartbeat.
     for (int granted = 0; granted < most_containers_per_heartbeat; ++granted) {
-      if (grant_reduce(node) || !grant_nearby_map(node)) break;
+      if (grant_retry(node) || grant_reduce(node) || !grant_nearby_map(node)) break;
     }
-    if (wants_reduce(node) || wants_map(node)) heartbeats_.wake(node);
+    if (!job_.retries().empty() || wants_reduce(node) || wants_map(node)) heartbeats_.wake(node);
   }
 
   Attempt grant(TaskKind kind, std::optional<TaskId> task, NodeId node, int memory_mb, SimTime requested) {
@@ -66,11 +66,29 @@ class YarnMaster : public Master {
     return reduces_granted_ < count_of(reduce_requests_) && free_mb_[node] >= reduce_mb_;
   }
 
-  bool grant_reduce(NodeId node) {
-    if (!wants_reduce(node)) return false;
-    // Where Hadoop would grant this and later preempt it for the starving maps, mrlab holds it back.
+  // Where Hadoop would grant such a reducer and later preempt it for the starving maps, mrlab holds it back.
+  bool would_starve_maps(NodeId node) const {
     const bool closes_node = unreserved_mb_[node] >= map_mb_ && unreserved_mb_[node] - reduce_mb_ < map_mb_;
-    if (closes_node && nodes_open_to_maps_ == 1 && pending_maps_.count() > 0) return false;
+    const bool maps_may_wait =
+        pending_maps_.count() > 0 ||
+        (!world_.work.failures.empty() && count_of(job_.finished_maps()) < world_.work.maps);
+    return closes_node && nodes_open_to_maps_ == 1 && maps_may_wait;
+  }
+
+  bool grant_retry(NodeId node) {
+    const auto retry = std::ranges::find_if(job_.retries(), [&](const Attempt& waiting) {
+      return waiting.memory_mb <= free_mb_[node] &&
+             (waiting.kind == TaskKind::map || !would_starve_maps(node));
+    });
+    if (retry == job_.retries().end()) return false;
+    granted_.push_back(grant(retry->kind, retry->task, node, retry->memory_mb, retry->requested));
+    granted_.back().number = retry->number;
+    job_.retries().erase(retry);
+    return true;
+  }
+
+  bool grant_reduce(NodeId node) {
+    if (!wants_reduce(node) || would_starve_maps(node)) return false;
     const int partition = reduces_granted_++;
     granted_.push_back(grant(TaskKind::reduce, world_.work.reduce_task(partition), node, reduce_mb_,
                              reduce_requests_[partition]));
@@ -91,7 +109,6 @@ class YarnMaster : public Master {
     if (is_nearby || offers > patience) {
       pending_maps_.remove(map);
       granted_.push_back(grant(TaskKind::map, map, node, map_mb_, *maps_requested_));
-      granted_.back().locality = locality;
       granted_.back().missed_offers = missed_offers_;
     }
     missed_offers_ = is_nearby ? 0 : offers;
@@ -125,20 +142,21 @@ class YarnMaster : public Master {
   // maps cannot use.
   int reduces_wanted() const {
     if (!job_.is_past_slow_start()) return 0;
-    if (pending_maps_.count() == 0) return world_.work.reduces;
+    if (pending_maps_.count() == 0) return job_.reduces_to_run();
     const double total_mb = static_cast<double>(settings_.node_memory_mb) * world_.cluster.nodes - master_mb_;
     const int finished = count_of(job_.finished_maps());
     const double share = std::min<double>(ratio(finished, world_.work.maps), settings_.reduce_ramp_up);
     const double unused_mb = total_mb - static_cast<double>(world_.work.maps - finished) * map_mb_;
     return static_cast<int>(
-        std::min<double>(world_.work.reduces, std::max(total_mb * share, unused_mb) / reduce_mb_));
+        std::min<double>(job_.reduces_to_run(), std::max(total_mb * share, unused_mb) / reduce_mb_));
   }
 
   void on_attempt_ended(AttemptId id) {
     const Attempt& attempt = world_.timeline.attempts[id];
     free_mb_[attempt.node] += attempt.memory_mb;
-    heartbeats_.wake(attempt.node);
-    job_.task_finished(id);
+    if (attempt.kind == TaskKind::reduce) reserve(attempt.node, -attempt.memory_mb);
+    attempt.failure ? heartbeats_.wake_all() : heartbeats_.wake(attempt.node);
+    job_.task_ended(id);
     end_if_done();
   }
 

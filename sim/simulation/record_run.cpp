@@ -81,19 +81,24 @@ SavedRun record_run(const Simulation& simulation, const Workspace& workspace, co
   std::optional<PendingOutput> output;
   if (options.output_folder) output.emplace(*options.output_folder);
   PendingRun pending(workspace);
-  BackgroundStore inputs(pending, simulation.input_contents());
-  SavedRun run{simulation.run({pending.scratch_folder(), options.threads}, monitor)};
+  BackgroundStore inputs(pending, simulation.given_contents());
+  SavedRun run{
+      simulation.run({pending.scratch_folder(), workspace.home() / "cache", options.threads}, monitor)};
+  if (run.last().info.status != Status::succeeded) output.reset();
 
   monitor.begin("storing files", std::ssize(run.contents));
-  const std::vector<std::string> input_hashes = inputs.hashes(monitor);
-  for (FileId file = 0; file < count_of(run.contents); ++file) {
-    FileUse& use = run.recording.file_uses[file];
-    use.content_hash =
-        use.role == FileRole::input ? input_hashes[file] : pending.add_content(run.contents[file], monitor);
+  std::vector<std::string> hashes = inputs.hashes(monitor);
+  for (FileId file = count_of(hashes); file < count_of(run.contents); ++file) {
+    const FileUse& use = run.last().file_uses[file];
+    hashes.push_back(pending.add_content(run.contents[file], monitor));
     if (output && use.role == FileRole::output) output->add(use.name, *run.contents[file]);
     monitor.advance(1);
   }
-  pending.write(run.recording, monitor);
+  for (Recording& job : run.jobs) {
+    for (FileId file = 0; file < count_of(job.file_uses); ++file)
+      job.file_uses[file].content_hash = hashes[file];
+  }
+  pending.write(run.jobs, monitor);
 
   if (output) output->commit();
   try {

@@ -16,7 +16,8 @@ struct RecordOptions {
   std::optional<Path> output_folder;  // a new local folder for the job's output
 };
 
-// Runs the simulation and adds it to the workspace, with its input and output. After a failure neither the
+// Runs the simulation and adds it to the workspace, with its input and output. A job that fails is recorded,
+// without an output folder. After an Error neither the
 // run nor the output folder exists.
 SavedRun record_run(const Simulation& simulation, const Workspace& workspace, const RecordOptions& options,
                     Monitor& monitor);

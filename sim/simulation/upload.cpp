@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "base/error.h"
 #include "base/limits.h"
@@ -26,6 +27,42 @@ fs::file_type type_of(const Path& path) {
     fail("{} is neither a file nor a folder; save its data to a file first", path.string());
   }
   return type;
+}
+
+void check_name(const std::string& name) {
+  const std::string framed = "/" + name + "/";
+  for (const char* part : {"//", "/./", "/../"}) {
+    if (framed.find(part) != std::string::npos)
+      fail("{} cannot be the name of an HDFS file", in_quotes(name));
+  }
+}
+
+void collect_side_file(const Input& file, std::map<std::string, ContentPtr>& files) {
+  const std::string name =
+      file.name.empty() ? (file.local_path / "").parent_path().filename().string() : file.name;
+  check_name(name);
+  if (file.content || type_of(file.local_path) == fs::file_type::regular) {
+    if (!files.emplace(name, file.content ? file.content : content_of_file(file.local_path)).second)
+      fail("two side files are named {}", in_quotes(name));
+    return;
+  }
+  for (const auto& entry : fs::recursive_directory_iterator(file.local_path)) {
+    if (entry.is_regular_file())
+      files.emplace(name / entry.path().lexically_relative(file.local_path), content_of_file(entry.path()));
+  }
+}
+
+// The inputs are already in the lasting HDFS, and keep their places.
+std::vector<std::string> adopt_inputs(std::span<const Input> inputs, Hdfs& hdfs) {
+  std::vector<std::string> paths;
+  for (const Input& input : inputs) {
+    if (input.placed->is_named) paths.push_back(input.name);
+    if (hdfs.exists(input.name)) continue;
+    input.content
+        ? void(hdfs.adopt(input.name, input.content, input.placed->block_size, input.placed->replicas))
+        : hdfs.make_folder(input.name);
+  }
+  return paths;
 }
 
 class Uploader {
@@ -57,11 +94,7 @@ class Uploader {
   }
 
   void put(const std::string& name, ContentPtr content) {
-    const std::string framed = "/" + name + "/";
-    if (std::ranges::any_of(std::array{"//", "/./", "/../"},
-                            [&](const char* part) { return framed.find(part) != std::string::npos; })) {
-      fail("{} cannot be the name of an HDFS file", in_quotes(name));
-    }
+    check_name(name);
     if (hdfs_.layout().files.size() == limits::maps) {
       fail("the input has over {} files, which is the limit", with_commas(limits::maps));
     }
@@ -101,6 +134,7 @@ class Uploader {
 
 std::vector<std::string> upload_inputs(std::span<const Input> inputs, const JobSettings& settings,
                                        Hdfs& hdfs) {
+  if (!inputs.empty() && inputs.front().placed) return adopt_inputs(inputs, hdfs);
   Uploader uploader(settings, hdfs);
   for (const Input& input : inputs) {
     try {
@@ -110,6 +144,22 @@ std::vector<std::string> upload_inputs(std::span<const Input> inputs, const JobS
     }
   }
   return uploader.folders();
+}
+
+std::map<std::string, ContentPtr> upload_side_files(std::span<const Input> files, const JobSettings& settings,
+                                                    Hdfs& hdfs) {
+  std::map<std::string, ContentPtr> contents;
+  for (const Input& file : files) {
+    try {
+      collect_side_file(file, contents);
+    } catch (const Error& error) {
+      fail("{}{}", file.origin, error.what());
+    }
+  }
+  for (const auto& [name, content] : contents)
+    hdfs.create(std::string(side_file_folder) + name, content, JobSettings().block_size,
+                settings.replication);
+  return contents;
 }
 
 }  // namespace mrlab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -12,10 +13,16 @@ namespace mrlab {
 
 inline constexpr std::string_view hdfs_home = "/user/student";
 
+inline constexpr std::string_view side_file_folder = "/tmp/staging/files/";
+
 // Puts the inputs into HDFS, from a client outside the cluster, and returns the job's input folders: `input`,
 // and `input-2` and so on for files whose name is taken. A folder stands for what it holds. Local files that
 // Hadoop would pass over are not read.
 std::vector<std::string> upload_inputs(std::span<const Input> inputs, const JobSettings& settings,
                                        Hdfs& hdfs);
+
+// Puts side files, and all that a folder of them holds, into `side_file_folder`. Returns them by name.
+std::map<std::string, ContentPtr> upload_side_files(std::span<const Input> files, const JobSettings& settings,
+                                                    Hdfs& hdfs);
 
 }  // namespace mrlab

@@ -1,0 +1,21 @@
+#include "cli/report.h"
+
+#include <fmt/core.h>
+
+#include "analysis/job_log.h"
+#include "cli/terminal_monitor.h"
+
+namespace mrlab::cli {
+
+SavedRun run_and_log(const Simulation& simulation, const Workspace& workspace, const RecordOptions& options) {
+  SavedRun run = record_run(simulation, workspace, options, TerminalMonitor().monitor());
+  fmt::print(stderr, "{}", job_log(run.jobs));
+  return run;
+}
+
+void print_farewell(const SavedRun& run) {
+  fmt::print(stderr, "Recorded run {0} ({1:.1f} simulated seconds). To play it back: mrlab view {0}\n",
+             run.id, to_seconds(summary_of(run.jobs).info.duration));
+}
+
+}  // namespace mrlab::cli
