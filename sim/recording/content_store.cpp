@@ -10,7 +10,6 @@
 namespace mrlab {
 namespace {
 
-constexpr std::int64_t largest_small_content = 256 << 10;
 constexpr std::size_t hash_length = 32;
 
 std::string hash_of(const Content& content, const Monitor& monitor) {
@@ -22,6 +21,11 @@ std::string hash_of(const Content& content, const Monitor& monitor) {
   });
   const XXH128_hash_t hash = XXH3_128bits_digest(&state);
   return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+// Hashes come from databases, and must not lead out of the store.
+bool is_hash(const std::string& text) {
+  return text.size() == hash_length && text.find_first_not_of("0123456789abcdef") == std::string::npos;
 }
 
 template <class Use>
@@ -85,12 +89,9 @@ std::vector<ContentPtr> ContentStore::open(const std::vector<std::string>& hashe
     for (const std::string& hash : hashes) {
       select.reset();
       select.bind(1, hash);
-      // The hash comes from a recording, and must not lead out of the store.
-      const bool is_hash =
-          hash.size() == hash_length && hash.find_first_not_of("0123456789abcdef") == std::string::npos;
       if (select.executeStep()) {
         contents.push_back(content_of_bytes(select.getColumn(0).getString()));
-      } else if (is_hash && std::filesystem::exists(folder_ / hash)) {
+      } else if (is_hash(hash) && std::filesystem::exists(folder_ / hash)) {
         contents.push_back(content_of_file(folder_ / hash));
       } else {
         fail("this run's files are not in {}", folder_.string());
@@ -98,6 +99,21 @@ std::vector<ContentPtr> ContentStore::open(const std::vector<std::string>& hashe
     }
   });
   return contents;
+}
+
+void ContentStore::remove(const std::set<std::string>& hashes) const {
+  if (hashes.empty()) return;
+  make_folders(folder_);
+  with_small_contents(folder_, [&](SQLite::Database& database) {
+    database.exec("BEGIN IMMEDIATE");
+    SQLite::Statement erase(database, "DELETE FROM contents WHERE hash = ?");
+    for (const std::string& hash : hashes) {
+      erase.bind(1, hash);
+      if (erase.exec() == 0 && is_hash(hash)) std::filesystem::remove(folder_ / hash);
+      erase.reset();
+    }
+    database.exec("COMMIT");
+  });
 }
 
 void ContentStore::remove_all_but(const std::set<std::string>& hashes) const {

@@ -13,6 +13,9 @@ namespace mrlab {
 // that thousands cost one write to disk.
 class ContentStore {
  public:
+  // open() reads contents up to this size into memory.
+  static constexpr std::int64_t largest_small_content = 256 << 10;
+
   // Contents on their way in. Nothing shows in the store before commit().
   class Batch {
    public:
@@ -34,7 +37,8 @@ class ContentStore {
 
   // In the same order. Fails if one is not here.
   std::vector<ContentPtr> open(const std::vector<std::string>& hashes) const;
-  // No batch may be open, in any process.
+  // For both, no batch may be open, in any process.
+  void remove(const std::set<std::string>& hashes) const;
   void remove_all_but(const std::set<std::string>& hashes) const;
 
  private:

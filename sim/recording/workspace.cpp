@@ -1,8 +1,10 @@
 #include "recording/workspace.h"
 
+#include <SQLiteCpp/SQLiteCpp.h>
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cstdlib>
 #include <ranges>
@@ -14,7 +16,8 @@
 
 // runs/ID.sqlite     a recording; an empty runs/ID.removed keeps the highest id from being used again
 // store/             the content store
-// staging/           a folder for each run being made, each holding a shared lock on staging/ itself
+// hdfs/NAME.sqlite   a cluster's lasting HDFS
+// staging/           a folder for each run or HDFS file being made; a shared lock on staging/ holds the store
 namespace mrlab {
 namespace {
 
@@ -40,6 +43,27 @@ std::vector<RunId> ids_in(const Path& folder, std::string_view extension) {
 Path from_variable(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : "";
+}
+
+// Calls `use` with the query prepared on each HDFS. False if one cannot be read.
+template <class Use>
+bool query_each_hdfs(const Path& home, const char* query, const Use& use) {
+  constexpr int busy_timeout_ms = 60'000;
+  std::error_code error;
+  for (const auto& entry : std::filesystem::directory_iterator(home / "hdfs", error)) {
+    if (entry.path().extension() != ".sqlite") continue;
+    try {
+      // Opened for writing, so that SQLite can undo what a killed command left half done.
+      SQLite::Database database(entry.path().string(), SQLite::OPEN_READWRITE, busy_timeout_ms);
+      const SQLite::Transaction snapshot(database);
+      if (database.execAndGet("PRAGMA user_version").getInt() == 0) continue;  // not formatted yet
+      SQLite::Statement statement(database, query);
+      use(statement);
+    } catch (const SQLite::Exception&) {
+      return false;
+    }
+  }
+  return !error || error == std::errc::no_such_file_or_directory;
 }
 
 }  // namespace
@@ -84,8 +108,7 @@ std::optional<RunId> Workspace::id_of(const Path& file) const {
 }
 
 void Workspace::remove(RunId id) const {
-  make_folders(home_ / "staging");
-  const File lock = File::open(home_ / "staging");
+  const File lock = open_staging();
   lock.lock(File::Lock::exclusive);
   File::create(file_of(id).replace_extension(".removed"));
   std::filesystem::remove(file_of(id));
@@ -108,7 +131,48 @@ void Workspace::remove_leftovers() const {
       return;  // A run that cannot be read, perhaps from a newer mrlab, may need any file.
     }
   }
-  store().remove_all_but(needed);
+  const auto add_all = [&](SQLite::Statement& select) {
+    while (select.executeStep()) needed.insert(select.getColumn(0).getString());
+  };
+  if (query_each_hdfs(home_, "SELECT content FROM entries WHERE content IS NOT NULL", add_all))
+    store().remove_all_but(needed);
+}
+
+bool Workspace::try_discard(std::set<std::string> hashes) const {
+  const File lock = open_staging();
+  if (!lock.try_lock_exclusive()) return false;
+  const auto keep_used = [&](SQLite::Statement& select) {
+    std::erase_if(hashes, [&](const std::string& hash) {
+      select.reset();
+      select.bind(1, hash);
+      return select.executeStep();
+    });
+  };
+  if (!query_each_hdfs(home_, "SELECT 1 FROM entries WHERE content = ?", keep_used)) return false;
+  for (const RunId id : run_ids()) {
+    if (hashes.empty()) break;
+    try {
+      for (const FileUse& use : read_file_uses(file_of(id))) hashes.erase(use.content_hash);
+    } catch (const Error&) {
+      return false;
+    }
+  }
+  store().remove(hashes);
+  return true;
+}
+
+Path Workspace::hdfs_file(std::string_view cluster) const {
+  std::string name;
+  for (const unsigned char letter : cluster) {
+    const bool is_plain = std::isalnum(letter) != 0 || letter == '-' || letter == '_';
+    name += is_plain ? std::string(1, static_cast<char>(letter)) : fmt::format("%{:02X}", letter);
+  }
+  return home_ / "hdfs" / ((name.empty() ? "%" : name) + ".sqlite");
+}
+
+File Workspace::open_staging() const {
+  make_folders(home_ / "staging");
+  return File::open(home_ / "staging");
 }
 
 void Workspace::check_name(std::string_view name) {
@@ -118,19 +182,17 @@ void Workspace::check_name(std::string_view name) {
   }
 }
 
-File PendingRun::join(const Workspace& workspace) {
-  const Path staging = workspace.home() / "staging";
-  make_folders(staging);
-  File lock = File::open(staging);
-  if (lock.try_lock_exclusive() && !std::filesystem::is_empty(staging)) workspace.remove_leftovers();
+File Workspace::hold_store() const {
+  File lock = open_staging();
+  if (lock.try_lock_exclusive() && !std::filesystem::is_empty(home_ / "staging")) remove_leftovers();
   lock.lock(File::Lock::shared);
   return lock;
 }
 
 PendingRun::PendingRun(const Workspace& workspace)
     : workspace_(workspace),
-      shared_lock_(join(workspace)),
-      staging_(workspace.home() / "staging", "run-"),
+      shared_lock_(workspace.hold_store()),
+      staging_(workspace.new_staging_folder()),
       store_(workspace.store()),
       contents_(store_, staging_.path()) {}
 

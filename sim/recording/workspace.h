@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,7 +14,8 @@ namespace mrlab {
 
 using RunId = int;
 
-// The folder that holds a user's recorded runs and their files. Several processes may use it at once.
+// The folder that holds a user's recorded runs, lasting HDFS and their files. Several processes may use it at
+// once.
 class Workspace {
  public:
   // MRLAB_HOME, or else the XDG data folder. Nothing is created yet.
@@ -31,14 +33,24 @@ class Workspace {
   // None for a recording from elsewhere.
   std::optional<RunId> id_of(const Path& file) const;
 
-  // Removes the run, and the stored files that no other run has. Waits for runs that are being made.
+  // Removes the run, and the stored files that nothing else has. Waits for every hold_store() to end.
   void remove(RunId id) const;
+
+  // A cluster's lasting HDFS. The store keeps every hash in the column `content` of its table `entries`.
+  Path hdfs_file(std::string_view cluster) const;
+  // Nothing leaves the store while the result is open.
+  File hold_store() const;
+  // For contents on their way into the store, which must be held. After a crash it goes with the next hold.
+  TemporaryFolder new_staging_folder() const { return {home_ / "staging", "run-"}; }
+  // Removes those of these contents that no run or HDFS has. Does nothing and returns false while the store
+  // is held.
+  bool try_discard(std::set<std::string> hashes) const;
 
   // Fails for a name that find() would take for something else.
   static void check_name(std::string_view name);
 
  private:
-  friend class PendingRun;
+  File open_staging() const;
   void remove_leftovers() const;
 
   Path home_;
@@ -59,8 +71,6 @@ class PendingRun {
   RunId commit();
 
  private:
-  static File join(const Workspace& workspace);
-
   const Workspace& workspace_;
   File shared_lock_;
   TemporaryFolder staging_;
