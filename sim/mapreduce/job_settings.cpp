@@ -14,6 +14,7 @@
 #include "base/limits.h"
 #include "base/numbers.h"
 #include "base/text.h"
+#include "mapreduce/codec.h"
 
 namespace mrlab {
 namespace {
@@ -170,8 +171,12 @@ const std::vector<Key>& keys() {
       {{"mapreduce.tasktracker.reduce.tasks.maximum", "mapred.tasktracker.reduce.tasks.maximum"},
        whole(&S::reduce_slots, 1, 1000)},
 
-      {{"mapreduce.map.output.compress", "mapred.compress.map.output"}, only("false")},
-      {{"mapreduce.output.fileoutputformat.compress", "mapred.output.compress"}, only("false")},
+      {{"mapreduce.map.output.compress", "mapred.compress.map.output"}, flag(&S::compress_map_output)},
+      {{"mapreduce.map.output.compress.codec", "mapred.map.output.compression.codec"},
+       java_class(&S::map_output_codec, codec_classes())},
+      {{"mapreduce.output.fileoutputformat.compress", "mapred.output.compress"}, flag(&S::compress_output)},
+      {{"mapreduce.output.fileoutputformat.compress.codec", "mapred.output.compression.codec"},
+       java_class(&S::output_codec, codec_classes())},
       {{"mapreduce.map.maxattempts", "mapred.map.max.attempts"}, whole(&S::map_attempts, 1, 100)},
       {{"mapreduce.reduce.maxattempts", "mapred.reduce.max.attempts"}, whole(&S::reduce_attempts, 1, 100)},
       {{"mrlab.task.hang.seconds"}, whole(&S::hang_seconds, 1)},
@@ -193,6 +198,7 @@ const std::vector<Key>& keys() {
       {{"num.key.fields.for.partition"}, whole(&S::key_fields_for_partition, 1)},
 
       {{"stream.map.input.field.separator"}, inert()},
+      {{"mapreduce.output.fileoutputformat.compress.type", "mapred.output.compression.type"}, inert()},
       {{"mapreduce.job.ubertask.enable"}, only("false")},
       {{"mapreduce.map.speculative", "mapred.map.tasks.speculative.execution"}, inert()},
       {{"mapreduce.reduce.speculative", "mapred.reduce.tasks.speculative.execution"}, inert()},
@@ -248,7 +254,7 @@ void Configuration::set(std::string_view key, std::string_view value) {
   const Key& known = *find_key(key);
   JobSettings trial;
   if (!known.reader.read(std::string(value), trial)) {
-    fail("{} must be {}, not {}", key, known.reader.expects, in_quotes(value));
+    fail("{} must be {}, not {}", key, known.reader.expects, in_quotes(value, 100));
   }
   values_[std::string(known.names[0])] = value;
 }

@@ -24,7 +24,13 @@ LineReader::LineReader(const Content& content, const HdfsFile& file, const Split
       hadoop_buffer_size_(hadoop_buffer_size),
       buffer_offset_(split.offset) {
   const Codec codec = codec_of(file.path);
-  if (codec != Codec::none) decompressor_.emplace(content, codec, std::string(base_name(file.path)));
+  if (codec == Codec::none) {
+    last_offset_ = end_;
+  } else if (codec == Codec::bzip2) {
+    bzip2_.emplace(content, start_, std::string(base_name(file.path)));
+  } else {
+    decompressor_.emplace(content, codec, std::string(base_name(file.path)));
+  }
 }
 
 std::span<const InputRecord> LineReader::next_batch() {
@@ -53,10 +59,12 @@ void LineReader::load_more() {
   line_start_ = 0;
 
   const std::int64_t next = buffer_offset_ + kept;
-  const std::int64_t likely_needed = decompressor_ ? batch_bytes : std::min(batch_bytes, end_ - next + 256);
+  const std::int64_t likely_needed = std::min(batch_bytes - 256, last_offset_ - next) + 256;
   const std::int64_t wanted =
       std::max({std::min(kept, limits::record_bytes + 2 - kept), likely_needed, std::int64_t{256}});
-  if (decompressor_) {
+  if (bzip2_) {
+    load_bzip2(wanted);
+  } else if (decompressor_) {
     const std::size_t count = decompressor_->read({buffer_.extend(wanted), static_cast<std::size_t>(wanted)});
     buffer_.shrink_to(kept + count);
     at_end_of_file_ = std::cmp_less(count, wanted);
@@ -64,6 +72,22 @@ void LineReader::load_more() {
     const auto count = static_cast<std::size_t>(std::min(wanted, file_.size - next));
     content_.read_at(next, {buffer_.extend(count), count});
     at_end_of_file_ = file_.size - next <= wanted;
+  }
+}
+
+// Opens another bzip2 block only when the unfinished line needs it, as Hadoop does.
+void LineReader::load_bzip2(std::size_t wanted) {
+  for (const std::size_t full = buffer_.size() + wanted; buffer_.size() < full;) {
+    const std::size_t loaded = buffer_.size();
+    const std::size_t count = bzip2_->read({buffer_.extend(full - loaded), full - loaded});
+    buffer_.shrink_to(loaded + count);
+    at_end_of_file_ = count == 0;
+    if (at_end_of_file_) return;
+    if (bzip2_->block_offset() >= end_) {
+      last_offset_ = std::min(last_offset_, buffer_offset_ + static_cast<std::int64_t>(loaded));
+    }
+    // A CR just before these bytes has been waiting for the first of them.
+    if (buffer_.view().find_first_of("\r\n", loaded > 0 ? loaded - 1 : 0) != std::string_view::npos) return;
   }
 }
 
@@ -97,19 +121,24 @@ void LineReader::take_line(std::size_t text_end, std::size_t next_start) {
   line_start_ = next_start;
   examined_ = offset + length;
   // A line that starts exactly at the split's end is still this split's, since the next one skips it.
-  finished_ = !decompressor_ && examined_ > end_;
+  finished_ = examined_ > last_offset_;
 
   if (offset == start_ && start_ > 0) return;
   if (offset == 0 && text.starts_with(byte_order_mark)) {
     if (length == std::ssize(byte_order_mark)) return;
     text.remove_prefix(byte_order_mark.size());
   }
-  lines_.push_back(
-      {text, offset, length, decompressor_ ? decompressor_->compressed_bytes_used() : examined_ - start_});
+  lines_.push_back({text, offset, length, bytes_used()});
+}
+
+std::int64_t LineReader::bytes_used() const {
+  if (bzip2_) return std::min(bzip2_->bytes_used(), end_ - start_);
+  return decompressor_ ? decompressor_->compressed_bytes_used() : examined_ - start_;
 }
 
 // Hadoop's reads stop at the split's end. Past it they take a whole buffer, or the rest of a block.
 std::int64_t LineReader::bytes_read() const {
+  if (bzip2_) return bzip2_->bytes_read(file_.block_size);
   std::int64_t position = end_;
   while (!decompressor_ && position < std::min(examined_, file_.size)) {
     const std::int64_t left_in_block = file_.block_size - position % file_.block_size;

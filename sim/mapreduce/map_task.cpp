@@ -23,7 +23,7 @@ class MapTask {
         trigger_(settings_.sort_buffer_size, settings_.spill_threshold()),
         buffer_(task.job.keys, settings_.reduces),
         spills_(task),
-        part_(task.job.spool, task.job.code.map_output_types(), settings_.output_separator) {}
+        part_(task.job.spool, task.job.code.map_output_types(), settings_) {}
 
   MapOutput run(const Hdfs& hdfs, const Split& split) {
     const HdfsFile& file = hdfs.layout().files[split.file];
@@ -41,7 +41,7 @@ class MapTask {
       task_.job.monitor.advance(bytes_used_ - used_before);
     }
     stretch_->bytes_in += reader.bytes_read() - bytes_used_;
-    check_blocks_read(divide_up(reader.bytes_read(), file.block_size));
+    check_blocks_read(file, reader.bytes_read());
     task_.lineage.whole_task_map_call(task_.log.last_operation(), position());
     pairs.set_source(PairBatch::whole_task);
     function->finish(pairs);
@@ -50,11 +50,13 @@ class MapTask {
   }
 
  private:
-  void check_blocks_read(std::int64_t blocks) {
+  void check_blocks_read(const HdfsFile& file, std::int64_t bytes) {
+    const std::int64_t blocks = divide_up(bytes, file.block_size);
     if (task_.job.blocks_read.fetch_add(blocks) + blocks > limits::blocks) {
       fail(
-          "lines are so much longer than blocks of {} that the maps would read over {} blocks, which is the "
+          "{} are so much longer than blocks of {} that the maps would read over {} blocks, which is the "
           "limit; raise dfs.blocksize",
+          codec_of(file.path) == Codec::bzip2 ? "bzip2's own blocks" : "lines",
           byte_size(settings_.block_size), with_commas(limits::blocks));
     }
   }

@@ -33,12 +33,13 @@ std::ptrdiff_t place_by_length(const std::deque<std::unique_ptr<MergeSource>>& s
 
 }  // namespace
 
-MergeSource MergeSource::of(SortedRun run, std::optional<OperationId>* merged_by, bool on_disk) {
-  return {run.records, run.bytes, on_disk, merged_by, std::make_shared<SortedRun>(std::move(run)), {}};
+MergeSource MergeSource::of(SortedRun run, std::optional<OperationId>* merged_by) {
+  return {run.records, run.bytes, true, merged_by, std::make_shared<SortedRun>(std::move(run)), {}};
 }
 
 MergeSource MergeSource::borrowing(SortedRun& run, std::optional<OperationId>* merged_by, bool on_disk) {
-  return {run.records, run.bytes, on_disk, merged_by, {std::shared_ptr<void>(), &run}, {}};
+  return {run.records, on_disk ? run.bytes : run.raw_bytes, on_disk,
+          merged_by,   {std::shared_ptr<void>(), &run},     {}};
 }
 
 std::unique_ptr<RecordStream> MergeSource::open(const KeyRules& keys) const {
@@ -53,6 +54,13 @@ std::unique_ptr<RecordStream> MergeSource::open(const KeyRules& keys) const {
 void sort_by_length(std::vector<MergeSource>& sources) {
   std::ranges::stable_sort(sources, {}, &MergeSource::bytes);
 }
+
+MergePlanner::MergePlanner(TaskContext& task, TaskKind side)
+    : log_(task.log),
+      keys_(task.job.keys),
+      side_(side),
+      factor_(task.job.settings.sort_factor),
+      codec_(map_output_codec(task.job.settings)) {}
 
 MergeSource MergePlanner::read_into(Operation& operation, std::vector<MergeSource> inputs) {
   MergeSource merged;
@@ -71,6 +79,8 @@ MergeSource MergePlanner::read_into(Operation& operation, std::vector<MergeSourc
 }
 
 void MergePlanner::write_from(Operation& operation, MergeSource& result) const {
+  // Compressed sizes do not add up, so the merge has to be carried out.
+  if (codec_ != Codec::none && !result.run) result.bytes = compressed_size(*result.open(keys_), codec_);
   operation.records_out = result.records;
   operation.bytes_out = operation.disk_written = result.bytes;
   if (side_ == TaskKind::map) operation.spilled_records += result.records;

@@ -7,21 +7,22 @@
 
 #include "mapreduce/key_rules.h"
 #include "mapreduce/sorted_run.h"
-#include "mapreduce/task_log.h"
+#include "mapreduce/task_context.h"
 
 namespace mrlab {
 
-// A file or a memory segment, as Hadoop's merges see it. A merge without a combiner has a known size, so its
-// result is never written: it keeps its inputs, and merges them when it is read.
+// A file or a memory segment, as Hadoop's merges see it. The result of a merge without a combiner is
+// never written: it keeps its inputs, and merges them when it is read.
 struct MergeSource {
   std::int64_t records = 0;
-  std::int64_t bytes = ifile_trailer_size;
+  std::int64_t bytes = ifile_trailer_size;  // compressed only on disk
   bool on_disk = true;
   std::optional<OperationId>* merged_by = nullptr;  // where to note the operation that reads it
   std::shared_ptr<SortedRun> run;  // null when there are no records, or when there are inputs
   std::vector<MergeSource> inputs;
 
-  static MergeSource of(SortedRun run, std::optional<OperationId>* merged_by, bool on_disk = true);
+  // A file.
+  static MergeSource of(SortedRun run, std::optional<OperationId>* merged_by);
   // `run` must outlive the result.
   static MergeSource borrowing(SortedRun& run, std::optional<OperationId>* merged_by, bool on_disk);
   // This must outlive the stream.
@@ -35,7 +36,7 @@ void sort_by_length(std::vector<MergeSource>& sources);
 class MergePlanner {
  public:
   // Hadoop counts a map's spilled records as it writes them, and a reducer's as it reads them.
-  MergePlanner(TaskLog& log, TaskKind side, int factor) : log_(log), side_(side), factor_(factor) {}
+  MergePlanner(TaskContext& task, TaskKind side);
 
   // Notes that `operation`, the last in the log, reads `inputs`.
   MergeSource read_into(Operation& operation, std::vector<MergeSource> inputs);
@@ -51,8 +52,10 @@ class MergePlanner {
 
  private:
   TaskLog& log_;
+  const KeyRules& keys_;
   TaskKind side_;
   int factor_;
+  Codec codec_;
 };
 
 }  // namespace mrlab

@@ -2,6 +2,14 @@
 
 namespace mrlab {
 
+PartWriter::PartWriter(std::shared_ptr<Spool> spool, JobCode::Types types, const JobSettings& settings)
+    : spool_(std::move(spool)),
+      types_(types),
+      separator_(settings.output_separator),
+      compressor_(Compressor::create(
+          output_codec(settings), [this](std::string_view bytes) { pieces_.emplace_back(*spool_, bytes); })) {
+}
+
 void PartWriter::write(Bytes key, Bytes value) {
   ++records_;
   const bool has_key = types_.key != &null_type;
@@ -11,16 +19,17 @@ void PartWriter::write(Bytes key, Bytes value) {
   if (has_key && has_value) buffer_.append(separator_);
   types_.value->append_text(value, buffer_);
   *buffer_.extend(1) = '\n';
-  if (buffer_.size() >= Spool::piece_size) store_piece();
+  if (buffer_.size() >= Spool::piece_size) store_buffer();
 }
 
 ContentPtr PartWriter::finish() {
-  if (!buffer_.empty()) store_piece();
+  store_buffer();
+  compressor_->finish();
   return content_of_pieces(spool_, std::move(pieces_));
 }
 
-void PartWriter::store_piece() {
-  pieces_.emplace_back(*spool_, buffer_.view());
+void PartWriter::store_buffer() {
+  compressor_->write(buffer_.view());
   buffer_.clear();
 }
 

@@ -11,18 +11,16 @@
 namespace mrlab {
 namespace {
 
-// A fetched segment sheds its checksum in memory.
-std::int64_t size_in_memory(std::int64_t bytes) { return bytes - ifile_checksum_size; }
+// A fetched segment is unpacked in memory, and sheds its checksum.
+std::int64_t size_in_memory(const SortedRun& run) { return run.raw_bytes - ifile_checksum_size; }
 
 class ReduceInput {
  public:
   explicit ReduceInput(TaskContext& task)
-      : task_(task),
-        settings_(task.job.settings),
-        planner_(task.log, TaskKind::reduce, settings_.sort_factor) {}
+      : task_(task), settings_(task.job.settings), planner_(task, TaskKind::reduce) {}
 
   void fetch(SortedRun& run, Segment& segment) {
-    const std::int64_t size = size_in_memory(run.bytes);
+    const std::int64_t size = size_in_memory(run);
     segment.to_disk = size > settings_.largest_segment_in_memory();
     MergeSource source = MergeSource::borrowing(run, &segment.merged_by, segment.to_disk);
     if (segment.to_disk) {
@@ -82,7 +80,7 @@ class ReduceInput {
     MergeSource merged = planner_.read_into(operation, take_from_memory(0));
     // Hadoop hands its shuffle only an old-API combiner.
     if (task_.job.combines && task_.job.api == Api::mapred) {
-      RunWriter writer(*task_.job.spool);
+      RunWriter writer(*task_.job.spool, map_output_codec(settings_));
       run_combiner(task_, *merged.open(task_.job.keys), partition, writer);
       merged = MergeSource::of(writer.finish(), nullptr);
     }
@@ -94,7 +92,8 @@ class ReduceInput {
     const std::int64_t bytes = file.bytes;
     files_.emplace(std::pair(bytes, std::move(name)), std::move(file));
     if (count_of(files_) < 2 * settings_.sort_factor - 1) return;
-    std::string merged = files_.begin()->first.second + ".merged";
+    // Hadoop repeats the first input's whole path, by default under /tmp, inside the task's own folder.
+    std::string merged = "tmp/" + files_.begin()->first.second + ".merged";
     add_file(planner_.merge_to_disk(OperationKind::disk_merge, take_files(settings_.sort_factor)),
              std::move(merged));
   }
@@ -116,7 +115,7 @@ ContentPtr run_reduce_task(TaskContext& task, std::span<SortedRun> runs, std::sp
   const MergeSource merged = input.finish();
 
   task.lineage.sample_reduce(std::move(keys_to_sample));
-  PartWriter part(task.job.spool, task.job.code.output_types(), task.job.settings.output_separator);
+  PartWriter part(task.job.spool, task.job.code.output_types(), task.job.settings);
   run_reducer(task, *merged.open(task.job.keys), part);
   ContentPtr part_file = part.finish();
   Operation& operation = task.log.operations.back();

@@ -2,9 +2,13 @@
 
 #include <utility>
 
+#include "mapreduce/compressor.h"
+
 // A piece holds whole records: four vints (key size, value size, repeat, tag), the key and the value.
 namespace mrlab {
 namespace {
+
+constexpr std::string_view ifile_end_marker = "\xFF\xFF";
 
 class RunReader : public RecordStream {
  public:
@@ -40,6 +44,29 @@ class RunReader : public RecordStream {
 
 std::unique_ptr<RecordStream> read_run(const SortedRun& run) { return std::make_unique<RunReader>(run); }
 
+std::int64_t compressed_size(RecordStream& records, Codec codec) {
+  std::int64_t size = ifile_checksum_size;
+  const auto compressor =
+      Compressor::create(codec, [&](std::string_view piece) { size += std::ssize(piece); });
+  ByteBuffer buffer;
+  for (Record record; records.next(record);) {
+    const std::int64_t key_size = std::ssize(record.key);
+    const std::int64_t value_size = std::ssize(record.value);
+    for (std::uint32_t copy = 0; copy < record.repeat; ++copy) {
+      char* at =
+          write_vint(write_vint(buffer.extend(framed_size(key_size, value_size)), key_size), value_size);
+      copy_bytes(copy_bytes(at, record.key), record.value);
+      if (buffer.size() < Spool::piece_size) continue;
+      compressor->write(buffer.view());
+      buffer.clear();
+    }
+  }
+  buffer.append(ifile_end_marker);
+  compressor->write(buffer.view());
+  compressor->finish();
+  return size;
+}
+
 void RunWriter::append(const Record& record) {
   const std::int64_t key_size = std::ssize(record.key);
   const std::int64_t value_size = std::ssize(record.value);
@@ -48,7 +75,7 @@ void RunWriter::append(const Record& record) {
   at = write_vint(write_vint(at, record.repeat), record.tag);
   buffer_.grow_to(copy_bytes(copy_bytes(at, record.key), record.value));
   run_.records += record.repeat;
-  run_.bytes += record.repeat * framed_size(key_size, value_size);
+  run_.raw_bytes += record.repeat * framed_size(key_size, value_size);
   if (buffer_.size() >= Spool::piece_size) store_piece();
 }
 
@@ -58,6 +85,7 @@ void RunWriter::append_all(RecordStream& records) {
 
 SortedRun RunWriter::finish() {
   if (!buffer_.empty()) store_piece();
+  run_.bytes = codec_ == Codec::none ? run_.raw_bytes : compressed_size(*read_run(run_), codec_);
   return std::exchange(run_, {});
 }
 

@@ -13,7 +13,11 @@ constexpr std::size_t longest_top_key = 256;
 }  // namespace
 
 SpillFiles::SpillFiles(TaskContext& task)
-    : task_(task), settings_(task.job.settings), writer_(*task.job.spool), parts_(settings_.reduces) {}
+    : task_(task),
+      settings_(task.job.settings),
+      writer_(*task.job.spool, map_output_codec(settings_)),
+      empty_run_bytes_(writer_.finish().bytes),
+      parts_(settings_.reduces) {}
 
 void SpillFiles::check_limits() {
   const std::int64_t limit = std::min(limits::spills, limits::segments / settings_.reduces);
@@ -29,7 +33,7 @@ Operation& SpillFiles::spill(SortBuffer& buffer, SpillCause cause) {
   check_limits();
   Operation& operation = task_.log.begin(OperationKind::spill);
   operation.cause = cause;
-  operation.bytes_out = std::int64_t{ifile_trailer_size} * settings_.reduces;
+  operation.bytes_out = empty_run_bytes_ * settings_.reduces;
 
   if (!task_.lineage.watches_everything()) buffer.drop_tags();
   buffer.sort();
@@ -45,7 +49,7 @@ Operation& SpillFiles::spill(SortBuffer& buffer, SpillCause cause) {
     SortedRun run = writer_.finish();
     if (run.records == 0) continue;
     operation.records_out += run.records;
-    operation.bytes_out += run.bytes - ifile_trailer_size;
+    operation.bytes_out += run.bytes - empty_run_bytes_;
     task_.log.spill_parts.push_back(
         {task_.log.last_operation(), buffer.partition(), run.records, run.bytes, {}});
     parts_[buffer.partition()].emplace_back(
@@ -71,6 +75,7 @@ void SpillFiles::note_commonest_keys(const SortBuffer& buffer) {
 std::vector<SortedRun> SpillFiles::merge() {
   std::vector<SortedRun> output(settings_.reduces);
   for (int partition = 0; partition < settings_.reduces; ++partition) {
+    output[partition].bytes = empty_run_bytes_;
     if (parts_[partition].empty()) continue;
     // A single spill is only renamed.
     output[partition] =
@@ -81,10 +86,11 @@ std::vector<SortedRun> SpillFiles::merge() {
 
 SortedRun SpillFiles::merge_partition(int partition) {
   std::vector<MergeSource> sources(count_);
+  for (MergeSource& source : sources) source.bytes = empty_run_bytes_;
   for (auto& [spill, source] : parts_[partition]) sources[spill] = std::move(source);
   if (count_ > settings_.sort_factor) sort_by_length(sources);
 
-  MergePlanner planner(task_.log, TaskKind::map, settings_.sort_factor);
+  MergePlanner planner(task_, TaskKind::map);
   sources = planner.merge_until_last_pass(std::move(sources), 0, partition);
   Operation& operation = task_.log.begin(OperationKind::final_merge);
   operation.partition = partition;

@@ -36,6 +36,7 @@ class SpillFiles {
   TaskContext& task_;
   const JobSettings& settings_;
   RunWriter writer_;
+  std::int64_t empty_run_bytes_;
   int count_ = 0;
   // For each partition, its runs that have records, each with the number of its spill.
   std::vector<std::vector<std::pair<int, MergeSource>>> parts_;

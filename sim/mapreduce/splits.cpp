@@ -106,7 +106,7 @@ std::vector<Split> compute_splits(const Layout& layout, std::span<const FileId> 
       splits.back().hosts = hosts_of(layout, splits.back(), api);
     };
     std::int64_t offset = 0;
-    if (codec_of(file.path) == Codec::none) {
+    if (is_splittable(codec_of(file.path))) {
       for (; ratio(file.size - offset, split_size) > split_slop; offset += split_size)
         add_split(offset, split_size);
     }

@@ -13,7 +13,8 @@ import org.apache.hadoop.fs.permission.FsPermission;
 
 /**
  * A local folder with the traits of HDFS that show in a job's results: its URIs, listings in name order,
- * blocks of any size, reads that stop at a block's end, and no checksum files.
+ * blocks of any size, reads that stop at a block's end, skips that read nothing, streams that know
+ * what is left of the file, and no checksum files.
  */
 public final class BlockFileSystem extends RawLocalFileSystem {
   static final String ROOT = "oracle.root";
@@ -87,6 +88,18 @@ public final class BlockFileSystem extends RawLocalFileSystem {
     public int read() throws IOException {
       byte[] one = new byte[1];
       return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+    }
+
+    @Override
+    public int available() throws IOException {
+      return (int) Math.min(file.length() - getPos(), Integer.MAX_VALUE);
+    }
+
+    @Override
+    public long skip(long count) throws IOException {
+      long skipped = Math.max(Math.min(count, available()), 0);
+      seek(getPos() + skipped);
+      return skipped;
     }
 
     @Override

@@ -1,10 +1,12 @@
 // What the parity tests cannot reach: sizes below Hadoop's minimum, limits, and the host's independence.
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <map>
 #include <sstream>
 
 #include "base/limits.h"
+#include "mapreduce/line_reader.h"
 #include "mapreduce/spill_trigger.h"
 #include "runtime/words.h"
 #include "support/random_text.h"
@@ -99,7 +101,64 @@ TEST(DataPath, RefusesJobsPastTheLimits) {
               HasSubstr("over 400 spills"));
   EXPECT_THAT(refusal(std::string(limits::record_bytes + 2, 'x'), {"dfs.blocksize=1g"}),
               HasSubstr("a line longer than 128 MB"));
-  EXPECT_THAT(error_of([] { simulate(scenario_with({{"f.bz2", "BZh"}})); }), HasSubstr("cannot read .bz2"));
+  EXPECT_THAT(error_of([] { simulate(scenario_with({{"f.lz4", "x"}})); }), HasSubstr("cannot read .lz4"));
+}
+
+TEST(Bzip2, AWholeFileIsUnpackedAcrossBlocksAndStreams) {
+  Random random(1, "bzip2");
+  const std::string first = random_words(random, 250'000, 1000);
+  const std::string second(3'000'000, 'x');
+  const ContentPtr content = content_of_bytes(bzip2(first) + bzip2("") + bzip2(second));
+  Decompressor decompressor(*content, Codec::bzip2, "f.bz2");
+  std::string text(first.size() + second.size() + 1, '\0');
+  text.resize(decompressor.read(text));
+  EXPECT_TRUE(text == first + second);
+  EXPECT_EQ(decompressor.read(text), 0);
+  EXPECT_EQ(decompressor.compressed_bytes_used(), content->size());
+}
+
+TEST(Bzip2, DamageIsExplained) {
+  Random random(1, "bzip2");
+  std::string packed = bzip2(random_words(random, 50'000, 1000));
+  const auto refusal = [](const std::string& bytes) {
+    return error_of([&] { simulate(scenario_with({{"f.bz2", bytes}})); });
+  };
+  EXPECT_THAT(refusal(packed.substr(0, 2000)), HasSubstr("it is cut short"));
+  packed[2000] ^= 1;
+  EXPECT_THAT(refusal(packed), HasSubstr("the bzip2 block at byte 4 is damaged"));
+}
+
+TEST(Bzip2, SplitsShareTheLinesAndStayWithinTheFile) {
+  Random random(1, "bzip2");
+  std::string text;
+  std::string packed;
+  for (int stream = 0; stream < 20; ++stream) {
+    const std::string words = random_words(random, random.below(200), 50);
+    text += words;
+    packed += bzip2(words);
+  }
+  packed += bzip2("\n");
+  const ContentPtr content = content_of_bytes(packed);
+  HdfsFile file;
+  file.path = "/f.bz2";
+  file.size = content->size();
+  for (const std::int64_t length : {1, 3, 100, 1000}) {
+    file.block_size = length;
+    std::string lines;
+    for (std::int64_t start = 0; start < file.size; start += length) {
+      LineReader reader(*content, file, {0, start, std::min(length, file.size - start), {}, 0}, 4096);
+      std::vector<std::int64_t> used = {0};
+      for (auto batch = reader.next_batch(); !batch.empty(); batch = reader.next_batch()) {
+        for (const InputRecord& line : batch) {
+          lines.append(line.text).push_back('\n');
+          used.push_back(line.bytes_used);
+        }
+      }
+      used.insert(used.end(), {reader.bytes_read(), file.size - start});
+      EXPECT_TRUE(std::ranges::is_sorted(used)) << start;
+    }
+    EXPECT_EQ(lines, text + "\n") << length;
+  }
 }
 
 TEST(Settings, TakeOldNamesAndExplainMistakes) {
@@ -119,7 +178,9 @@ TEST(Settings, TakeOldNamesAndExplainMistakes) {
   EXPECT_THAT(mistake("mapreduce.job.reducers=2"), HasSubstr("the nearest is mapreduce.job.reduces"));
   EXPECT_THAT(mistake("mapreduce.job.reduces=-1"), HasSubstr("from 0 to 10,000"));
   EXPECT_THAT(mistake("io.sort.spill.percent=80"), HasSubstr("at most 1"));
-  EXPECT_THAT(mistake("mapreduce.map.output.compress=true"), HasSubstr("does not model"));
+  EXPECT_THAT(mistake("mapreduce.job.ubertask.enable=true"), HasSubstr("does not model"));
+  EXPECT_THAT(mistake("mapreduce.map.output.compress.codec=org.apache.hadoop.io.compress.SnappyCodec"),
+              HasSubstr("SnappyCodec"));
   EXPECT_THAT(mistake("dfs.blocksize"), HasSubstr("key=value"));
   configuration.set("mapreduce.reduce.shuffle.merge.percent=0.1");
   EXPECT_THAT(error_of([&] { JobSettings::from(configuration).check(); }), HasSubstr("must be below"));

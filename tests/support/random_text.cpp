@@ -1,5 +1,6 @@
 #include "support/random_text.h"
 
+#include <bzlib.h>
 #include <zlib.h>
 
 #include <array>
@@ -67,6 +68,15 @@ std::string gzip(std::string_view bytes) {
   deflate(&stream, Z_FINISH);
   packed.resize(stream.total_out);
   deflateEnd(&stream);
+  return packed;
+}
+
+std::string bzip2(std::string_view bytes) {
+  std::string input(bytes);
+  auto size = static_cast<unsigned>(bytes.size() + bytes.size() / 100 + 600);
+  std::string packed(size, '\0');
+  BZ2_bzBuffToBuffCompress(packed.data(), &size, input.data(), input.size(), 1, 0, 0);
+  packed.resize(size);
   return packed;
 }
 
