@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 // Each subcommand's options, as typed, and the function that carries it out.
@@ -28,7 +30,24 @@ void list_runs(bool json);
 void show_run(const std::string& run, bool json);
 void remove_run(const std::string& run);
 
-void trace(const std::string& run, const std::string& key, bool json);
+// `job` counts from 1.
+void trace(const std::string& run, const std::string& key, bool json, std::optional<int> job);
+
+struct ShellOptions {
+  std::optional<std::string> cluster;
+  std::optional<std::string> command;
+};
+// Becomes the user's shell, with Hadoop's programs on the PATH.
+[[noreturn]] void shell(const ShellOptions& options);
+
+// MRLAB_CLUSTER, or else hadoop3.
+std::string current_cluster();
+inline constexpr auto hadoop_programs = std::to_array<std::string_view>({"hdfs", "hadoop", "yarn", "mapred"});
+// Returns the exit status.
+int run_hadoop_program(std::string_view program, std::vector<std::string> arguments);
+// start-all.sh and its relatives.
+bool is_daemon_script(std::string_view name);
+void run_daemon_script();
 
 // Becomes the window's executable, with these arguments.
 [[noreturn]] void view(std::vector<std::string> arguments);

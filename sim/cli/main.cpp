@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/program.h"
 #include "base/text.h"
 #include "cli/commands.h"
@@ -40,6 +41,7 @@ void add_run(CLI::App& app, RunOptions& options) {
 struct RunQuery {
   std::string run;
   std::string key;
+  std::optional<int> job;
   bool json = false;
 };
 
@@ -68,10 +70,23 @@ void add_trace(CLI::App& app, RunQuery& query) {
   command.footer("Example: mrlab trace last Hello");
   command.add_option("key", query.key, "The key, as text")->required();
   command.add_flag("--json", query.json, "Print JSON");
-  command.callback([&query] { trace(query.run, query.key, query.json); });
+  command.add_option("--job", query.job, "Which job of a chain, counted from 1")
+      ->type_name("N")
+      ->check(CLI::PositiveNumber.description(""));
+  command.callback([&query] { trace(query.run, query.key, query.json, query.job); });
 }
 
-void dispatch(int argc, char** argv) {
+void add_shell(CLI::App& app, ShellOptions& options) {
+  CLI::App& command = *app.add_subcommand("shell", "Start your shell, with Hadoop's commands in it");
+  command.footer("Example: mrlab shell -c 'hdfs dfs -ls /'");
+  command.add_option("--cluster", options.cluster, "hadoop3, hadoop1 or a TOML file")->type_name("NAME");
+  command.add_option("-c", options.command, "Run this, and leave")->type_name("COMMAND");
+  command.callback([&options] { shell(options); });
+  for (const std::string_view program : hadoop_programs)
+    app.add_subcommand(std::string(program), fmt::format("Run Hadoop's {} command", program));
+}
+
+void run_own_command(int argc, char** argv) {
   const std::string_view first = argc > 1 ? argv[1] : "--help";
   if (first == "view") view({argv + 2, argv + argc});
 
@@ -79,11 +94,13 @@ void dispatch(int argc, char** argv) {
   app.set_version_flag("--version", "mrlab " MRLAB_VERSION);
   app.require_subcommand(1)->footer("Example: mrlab run wordcount --view");
   RunOptions run_options;
+  ShellOptions shell_options;
   RunQuery query;
   add_run(app, run_options);
   app.add_subcommand("view", "Open the window");
   add_runs(app, query);
   add_trace(app, query);
+  add_shell(app, shell_options);
 
   std::vector<std::string_view> names;
   for (const CLI::App* command : app.get_subcommands({})) names.emplace_back(command->get_name());
@@ -100,9 +117,23 @@ void dispatch(int argc, char** argv) {
   }
 }
 
+// Hadoop's programs parse their own arguments. In `mrlab shell` they are links to this executable.
+int dispatch(int argc, char** argv) {
+  const auto is_hadoop_program = [](std::string_view name) {
+    return std::ranges::count(hadoop_programs, name) > 0;
+  };
+  const std::string called_as = Path(argv[0]).filename();
+  if (is_hadoop_program(called_as)) return run_hadoop_program(called_as, {argv + 1, argv + argc});
+  if (argc > 1 && is_hadoop_program(argv[1])) return run_hadoop_program(argv[1], {argv + 2, argv + argc});
+  is_daemon_script(called_as) ? run_daemon_script() : run_own_command(argc, argv);
+  return 0;
+}
+
 }  // namespace
 }  // namespace mrlab::cli
 
 int main(int argc, char** argv) {
-  return mrlab::run_program([&] { mrlab::cli::dispatch(argc, argv); });
+  int status = 0;
+  const int failure = mrlab::run_program([&] { status = mrlab::cli::dispatch(argc, argv); });
+  return failure != 0 ? failure : status;
 }

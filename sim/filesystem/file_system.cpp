@@ -159,6 +159,10 @@ Usage FileSystem::usage(const std::string& path) const {
   });
 }
 
+std::int64_t FileSystem::used_bytes() const {
+  return state_->read([&] { return state_->table.root().usage.replicated_bytes; });
+}
+
 bool FileSystem::may_access(const std::string& path, int access) const {
   const std::optional<FileStatus> found = status(path);
   return found && state_->user.may(access, *found);

@@ -47,6 +47,8 @@ inline constexpr int sticky_bit = 01000;
 std::string permission_text(int permissions);
 // The name of the user who runs this process.
 std::string login_name();
+// Since 1970.
+std::int64_t now_ms();
 
 // For each block of a file, its nodes in pipeline order.
 using Replicas = std::vector<std::vector<NodeId>>;
@@ -86,6 +88,8 @@ class FileSystem {
   // Only the children whose names start with `prefix`.
   std::vector<FileStatus> list(const std::string& folder, const std::string& prefix) const;
   Usage usage(const std::string& path) const;
+  // Of the whole HDFS, with every replica that is asked for. Any user may know it.
+  std::int64_t used_bytes() const;
   bool may_access(const std::string& path, int access) const;
   // Visits every file and folder from `path` down, parents first. `visit` must not use this.
   void walk(const std::string& path,

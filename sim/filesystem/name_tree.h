@@ -18,8 +18,6 @@ struct Route {
   std::span<const Entry> above_last() const { return std::span(found).first(found.size() - 1); }
 };
 
-std::int64_t now_ms();
-
 // The steps that operations on the tree share, for one user. They belong inside a transaction of the table.
 // Changes keep the folders' totals and times right in the table, but not in a Route.
 class NameTree {

@@ -1,2 +1,3 @@
 mrlab_library(filesystem PUBLIC mrlab_scenario mrlab_recording PRIVATE absl::strings SQLiteCpp PkgConfig::sqlite)
-target_link_libraries(mrlab PRIVATE mrlab_filesystem)
+mrlab_library(shell PUBLIC mrlab_filesystem PRIVATE absl::strings)
+target_link_libraries(mrlab PRIVATE mrlab_shell)

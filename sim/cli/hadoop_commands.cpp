@@ -1,0 +1,112 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <iostream>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/jobs.h"
+#include "shell/admin.h"
+#include "shell/fs_shell.h"
+
+namespace mrlab::cli {
+namespace {
+
+using Arguments = std::vector<std::string>;
+
+struct Subcommand {
+  std::string_view name;
+  std::vector<std::string_view> programs;
+  std::string_view help;
+  int (*run)(const Scenario& site, Arguments arguments);
+};
+
+bool is_hadoop1(const Scenario& site) { return site.cluster.scheduler == Scheduler::slots; }
+
+int file_shell(const Scenario& site, Arguments arguments) {
+  return run_fs_shell(Workspace::from_environment(), site, std::move(arguments), std::cin, std::cout,
+                      std::cerr);
+}
+
+int fsck(const Scenario& site, Arguments arguments) {
+  return run_fsck(Workspace::from_environment(), site, std::move(arguments), std::cout);
+}
+
+int dfsadmin(const Scenario& site, Arguments arguments) {
+  return run_dfsadmin(Workspace::from_environment(), site, std::move(arguments), std::cout);
+}
+
+int getconf(const Scenario& site, Arguments arguments) {
+  return run_getconf(site, std::move(arguments), std::cout, std::cerr);
+}
+
+int version(const Scenario& site, Arguments arguments) {
+  if (!arguments.empty()) fail("version takes no arguments, and was given {}", in_quotes(arguments.front()));
+  fmt::print("Hadoop {}\nSimulated by mrlab {}\n", is_hadoop1(site) ? "1.2.1" : "3.4.2", MRLAB_VERSION);
+  return 0;
+}
+
+// Handouts format once, as a step of installing. Erasing a learner's files then would only do harm.
+int namenode(const Scenario& /*site*/, Arguments arguments) {
+  if (arguments.empty() || arguments.front() != "-format") fail("namenode supports only -format");
+  std::cerr << "This HDFS needs no formatting, and is unchanged. To empty it: hdfs dfs -rm -r '/*'\n";
+  return 0;
+}
+
+std::vector<Subcommand> subcommands_of(std::string_view program) {
+  std::vector<Subcommand> all = {
+      {"fs", {"hadoop"}, "work with files; -help lists how", file_shell},
+      {"dfs", {"hdfs", "hadoop"}, "work with files; -help lists how", file_shell},
+      {"jar", {"hadoop", "yarn"}, "run a job", run_jar},
+      {"streaming", {"mapred"}, "run a job whose mapper and reducer are commands", run_streaming},
+      {"fsck", {"hdfs", "hadoop"}, "show files, blocks and replicas", fsck},
+      {"dfsadmin", {"hdfs", "hadoop"}, "show the DataNodes, with -report", dfsadmin},
+      {"getconf", {"hdfs"}, "print a setting, with -confKey", getconf},
+      {"namenode", {"hdfs", "hadoop"}, "accepts -format, which is never needed", namenode},
+      {"version", {"hdfs", "hadoop", "yarn", "mapred"}, "print the version that is simulated", version}};
+  std::erase_if(
+      all, [&](const Subcommand& command) { return std::ranges::count(command.programs, program) == 0; });
+  return all;
+}
+
+void print_usage(std::ostream& out, std::string_view program) {
+  out << "Usage: " << program << " SUBCOMMAND [ARGUMENTS]\n";
+  for (const Subcommand& command : subcommands_of(program))
+    out << fmt::format("  {:<11}{}\n", command.name, command.help);
+}
+
+}  // namespace
+
+std::string current_cluster() {
+  const char* name = std::getenv("MRLAB_CLUSTER");
+  return name != nullptr && *name != '\0' ? name : "hadoop3";
+}
+
+int run_hadoop_program(std::string_view program, std::vector<std::string> arguments) {
+  const std::string name = arguments.empty() ? "" : arguments.front();
+  if (name.empty() || name == "--help" || name == "-help" || name == "-h") {
+    print_usage(std::cout, program);
+    return name.empty() ? 1 : 0;
+  }
+  const std::vector<Subcommand> subcommands = subcommands_of(program);
+  const auto subcommand = std::ranges::find(subcommands, name, &Subcommand::name);
+  if (subcommand == subcommands.end()) {
+    std::cerr << "ERROR: mrlab does not support " << in_quotes(fmt::format("{} {}", program, name)) << '\n';
+    print_usage(std::cerr, program);
+    return 1;
+  }
+  const Scenario site = parse_scenario("", "", current_cluster());
+  if (program == "hadoop" && std::ranges::count(subcommand->programs, "hdfs") > 0 && name != "version" &&
+      !is_hadoop1(site)) {
+    std::cerr << fmt::format(
+        "WARNING: Use of this script to execute {0} is deprecated.\n"
+        "WARNING: Attempting to execute replacement \"hdfs {0}\" instead.\n\n",
+        name);
+  }
+  arguments.erase(arguments.begin());
+  return subcommand->run(site, std::move(arguments));
+}
+
+}  // namespace mrlab::cli

@@ -1,0 +1,120 @@
+#include <absl/strings/numbers.h>
+
+#include <algorithm>
+#include <fstream>
+#include <thread>
+
+#include "filesystem/paths.h"
+#include "mapreduce/codec.h"
+#include "shell/commands.h"
+
+namespace mrlab::shell {
+namespace {
+
+constexpr std::int64_t glimpse_bytes = 1024;
+constexpr std::int64_t piece_bytes = 256 << 10;
+
+void write(std::ostream& out, std::string_view bytes) {
+  if (!out.write(bytes.data(), std::ssize(bytes))) fail("Unable to write to output stream.");
+}
+
+void write_range(std::ostream& out, const Content& content, std::int64_t from, std::int64_t to) {
+  for (std::string piece; from < to; from += std::ssize(piece)) {
+    piece.resize(std::min(to - from, piece_bytes));
+    content.read_at(from, piece);
+    write(out, piece);
+  }
+}
+
+void write_whole(std::ostream& out, const Content& content) { write_range(out, content, 0, content.size()); }
+
+// Unlike a job, -text also knows gzip by its first bytes.
+Codec codec_for_text(const Item& item, const Content& content) {
+  std::string start(std::min<std::int64_t>(content.size(), 4), '\0');
+  content.read_at(0, start);
+  if (start == "SEQ\x06" || start == "Obj\x01")
+    item.fail_with("mrlab cannot show SequenceFiles and Avro files");
+  if (start.starts_with("\x1F\x8B")) return Codec::gzip;
+  return start.size() < 2 ? Codec::none : codec_of(item.path);
+}
+
+Item single_file(Call& call) {
+  return Item::at(call.volume_of(call.arguments.front()), call.arguments.front());
+}
+
+std::chrono::milliseconds follow_interval(const Options& options) {
+  int interval_ms = 0;
+  const auto given = options.find("s");
+  if (given != options.end() && !absl::SimpleAtoi(given->second, &interval_ms))
+    throw UsageError(fmt::format("For input string: \"{}\"", given->second));
+  return std::chrono::milliseconds(interval_ms > 0 ? interval_ms : 5000);
+}
+
+}  // namespace
+
+void cat(Call& call) {
+  call.take_options({1, any_number, {"ignoreCrc"}});
+  call.for_each_argument([&](const Item& item) { write_whole(call.out, *item.open()); });
+}
+
+void text(Call& call) {
+  call.take_options({1, any_number, {"ignoreCrc"}});
+  call.for_each_argument([&](const Item& item) {
+    const ContentPtr content = item.open();
+    const Codec codec = codec_for_text(item, *content);
+    if (codec == Codec::none) {
+      write_whole(call.out, *content);
+      return;
+    }
+    Decompressor decompressor(*content, codec, item.shown);
+    std::string piece(piece_bytes, '\0');
+    while (const std::size_t size = decompressor.read(piece)) write(call.out, {piece.data(), size});
+  });
+}
+
+void head(Call& call) {
+  call.take_options({1, 1});
+  const ContentPtr content = single_file(call).open();
+  write_range(call.out, *content, 0, std::min(content->size(), glimpse_bytes));
+}
+
+void tail(Call& call) {
+  const Options options = call.take_options({1, 1, {"f"}, {"s"}});
+  std::optional<std::int64_t> shown_to;
+  const auto show_more = [&] {
+    const ContentPtr content = single_file(call).open();
+    write_range(call.out, *content,
+                shown_to.value_or(std::max<std::int64_t>(content->size() - glimpse_bytes, 0)),
+                content->size());
+    shown_to = content->size();
+  };
+  show_more();
+  while (options.contains("f") && call.out.flush()) {
+    std::this_thread::sleep_for(follow_interval(options));
+    show_more();
+  }
+}
+
+void getmerge(Call& call) {
+  const Options options = call.take_options({2, any_number, {"nl", "skip-empty-file"}});
+  const Item target = call.local_item(call.take_last());
+  if (target.is_folder()) target.fail_with(is_a_folder);
+  std::vector<Item> sources;
+  call.for_each_argument([&](const Item& item) {
+    std::ranges::copy_if(item.is_folder() ? item.children() : std::vector{item}, std::back_inserter(sources),
+                         [](const Item& part) { return !part.is_folder(); });
+  });
+  if (call.exit_status != 0) return;
+
+  make_folders(parent_of(target.path));
+  std::ofstream merged(target.path, std::ios::binary);
+  if (!merged) fail_with_errno("create", target.path);
+  for (const Item& source : sources) {
+    const bool is_empty = source.status->size == 0;
+    if (!is_empty) write_whole(merged, *source.open());
+    if (options.contains("nl") && !(is_empty && options.contains("skip-empty-file"))) write(merged, "\n");
+  }
+  if (!merged.flush()) fail_with_errno("write", target.path);
+}
+
+}  // namespace mrlab::shell
