@@ -31,7 +31,7 @@ int file_shell(const Scenario& site, Arguments arguments) {
 }
 
 int fsck(const Scenario& site, Arguments arguments) {
-  return run_fsck(Workspace::from_environment(), site, std::move(arguments), std::cout);
+  return run_fsck(Workspace::from_environment(), site, std::move(arguments), std::cout, std::cerr);
 }
 
 int dfsadmin(const Scenario& site, Arguments arguments) {

@@ -178,6 +178,7 @@ void FileSystem::walk(const std::string& path,
       if (!entry.is_folder) continue;
       state_->user.require(may_read | may_enter, entry);
       std::vector<Entry> children = state_->table.children(entry);
+      std::ranges::sort(children, is_listed_before, &Entry::path);
       std::move(children.rbegin(), children.rend(), std::back_inserter(waiting));
     }
   });

@@ -44,6 +44,11 @@ std::string child_of(std::string_view folder, std::string_view name) {
   return fmt::format("{}{}{}", folder, folder.ends_with('/') ? "" : "/", name);
 }
 
+bool is_listed_before(std::string_view a, std::string_view b) {
+  const auto as_signed = [](char byte) { return static_cast<signed char>(byte); };
+  return std::ranges::lexicographical_compare(a, b, {}, as_signed, as_signed);
+}
+
 bool is_within(std::string_view path, std::string_view folder) {
   return path == folder || path.starts_with(child_of(folder, ""));
 }

@@ -23,6 +23,8 @@ std::vector<std::string> names_in(std::string_view path);
 std::string parent_of(std::string_view path);
 std::string last_name(std::string_view path);
 std::string child_of(std::string_view folder, std::string_view name);
+// The order of the NameNode, which compares signed bytes: names that start outside ASCII come first.
+bool is_listed_before(std::string_view a, std::string_view b);
 // True for the folder itself too.
 bool is_within(std::string_view path, std::string_view folder);
 

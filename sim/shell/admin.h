@@ -14,7 +14,7 @@ namespace mrlab {
 int run_getconf(const Scenario& site, std::vector<std::string> arguments, std::ostream& out,
                 std::ostream& err);
 int run_fsck(const Workspace& workspace, const Scenario& site, std::vector<std::string> arguments,
-             std::ostream& out);
+             std::ostream& out, std::ostream& err);
 int run_dfsadmin(const Workspace& workspace, const Scenario& site, std::vector<std::string> arguments,
                  std::ostream& out);
 

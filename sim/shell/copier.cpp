@@ -43,7 +43,11 @@ void Copier::flush() {
   const bool is_written = files.size() > 1 && try_to_write_together(files);
   for (const Pending& file : files) {
     call_.attempt([&] {
-      if (!is_written) write(file.source.open(), file.target);
+      if (!is_written) {
+        Item target = file.target;
+        target.status = target.volume->status(target.path);  // One of the others may have had the same name.
+        write(file.source.open(), target);
+      }
       finish(file);
     });
   }

@@ -25,23 +25,16 @@ bool is_confirmed(Call& call, const Item& item) {
   return false;
 }
 
-bool moves_to_trash(Call& call, const Item& item) {
-  try {
-    return Trash(call.files, call.settings.trash_interval_ms(), call.err).take(item.path);
-  } catch (const Error& error) {
-    fail("{}. Consider using -skipTrash option", error.what());
-  }
-}
-
 }  // namespace
 
 void rm(Call& call) {
   const Options options = call.take_options({1, any_number, {"f", "r", "R", "skipTrash", "safely"}});
   const bool is_recursive = options.contains("r") || options.contains("R");
+  Trash trash(call.files, call.settings.trash_interval_ms(), call.err);
   const auto remove = [&](const Item& item) {
     const std::string& path = call.hdfs_path(item);
     if (item.is_folder() && !is_recursive) item.fail_with(is_a_folder);
-    if (!options.contains("skipTrash") && moves_to_trash(call, item)) return;
+    if (!options.contains("skipTrash") && trash.take(path)) return;
     if (options.contains("safely") && !is_confirmed(call, item)) return;
     if (!call.files.remove(path, is_recursive)) item.fail_with(io_error);
     call.out << "Deleted " << item.shown << '\n';

@@ -130,7 +130,7 @@ class Check {
 }  // namespace
 
 int run_fsck(const Workspace& workspace, const Scenario& site, std::vector<std::string> arguments,
-             std::ostream& out) {
+             std::ostream& out, std::ostream& err) {
   const shell::Settings settings(site.configuration, arguments);
   const FileSystem files(workspace, site);
   std::set<std::string> options;
@@ -146,14 +146,13 @@ int run_fsck(const Workspace& workspace, const Scenario& site, std::vector<std::
   }
   const std::string path = given_path.value_or("/");
   const std::int64_t start = now_ms();
-  const bool exists = files.status(path).has_value();
-  out << fmt::format("FSCK started by {} (auth:SIMPLE) from /127.0.0.1 for path {} at {}\n", files.user(),
-                     path, shell::java_date(start));
-  if (!exists) {
-    out << "\n\nPath '" << path << "' does not exist\n";
-    return 1;
+  if (!files.status(path)) {
+    err << "FileSystem is inaccessible due to:\njava.io.FileNotFoundException: File does not exist: " << path
+        << "\nDFSck exiting.\n";
+    return 0;  // as in Hadoop
   }
-  out << '\n';
+  out << fmt::format("FSCK started by {} (auth:SIMPLE) from /127.0.0.1 for path {} at {}\n\n", files.user(),
+                     path, shell::java_date(start));
   Check check(site.cluster.topology(), std::move(options), out);
   files.walk(path,
              [&](const FileStatus& status, const Replicas& replicas) { check.visit(status, replicas); });

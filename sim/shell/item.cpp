@@ -1,5 +1,7 @@
 #include "shell/item.h"
 
+#include <algorithm>
+
 #include "filesystem/glob.h"
 #include "filesystem/paths.h"
 
@@ -59,6 +61,12 @@ std::vector<Item> Item::children() const {
   std::vector<Item> items;
   for (const FileStatus& found : volume->list(path, ""))
     items.push_back({volume, shown_child(*this, last_name(found.path)), found.path, found});
+  return items;
+}
+
+std::vector<Item> Item::sorted_children() const {
+  std::vector<Item> items = children();
+  std::ranges::sort(items, {}, &Item::path);
   return items;
 }
 

@@ -31,7 +31,9 @@ struct Item {
   // True for "a/", "." and "..".
   bool is_spelt_as_folder() const;
   Item child(const std::string& name) const;
+  // In the order of their volume, and in that of their names.
   std::vector<Item> children() const;
+  std::vector<Item> sorted_children() const;
 
   [[noreturn]] void fail_with(std::string_view reason) const { fail("`{}': {}", shown, reason); }
   // Fails unless there is a folder to create this in.

@@ -51,12 +51,13 @@ class Listing {
   }
 
   void show_children(const Item& folder) {
-    std::vector<Item> items = folder.children();
+    const bool is_streamed = is_recursive() && !has("t") && !has("S") && !has("r");
+    std::vector<Item> items = is_streamed ? folder.children() : folder.sorted_children();
     if (!is_recursive()) {
       if (!items.empty() && !has("C")) call_.out << "Found " << items.size() << " items\n";
       sort(items);
     }
-    const bool is_streamed = is_recursive() && !has("t") && !has("S") && !has("r");
+
     const std::size_t group = is_streamed ? 100 : items.size();
     for (std::size_t first = 0; first < items.size(); first += group)
       show_group(std::span(items).subspan(first, std::min(group, items.size() - first)));
@@ -212,6 +213,7 @@ void test(Call& call) {
 }
 
 void find(Call& call) {
+  call.check_argument_count({});
   const auto expression =
       std::ranges::find_if(call.arguments, [](const std::string& word) { return word.starts_with('-'); });
   const std::vector<Term> terms = parse_terms({expression, call.arguments.end()}, call.out);

@@ -101,8 +101,8 @@ void getmerge(Call& call) {
   if (target.is_folder()) target.fail_with(is_a_folder);
   std::vector<Item> sources;
   call.for_each_argument([&](const Item& item) {
-    std::ranges::copy_if(item.is_folder() ? item.children() : std::vector{item}, std::back_inserter(sources),
-                         [](const Item& part) { return !part.is_folder(); });
+    std::ranges::copy_if(item.is_folder() ? item.sorted_children() : std::vector{item},
+                         std::back_inserter(sources), [](const Item& part) { return !part.is_folder(); });
   });
   if (call.exit_status != 0) return;
 

@@ -25,7 +25,8 @@ std::optional<std::int64_t> time_of_checkpoint(const std::string& name) {
 bool Trash::take(const std::string& path) {
   if (interval_ms_ <= 0 || is_within(path, root_)) return false;
   if (is_within(root_, path))
-    fail("Cannot move \"{}\" to the trash, as it contains the trash", hdfs_uri(path));
+    fail("Cannot move \"{}\" to the trash, as it contains the trash. Consider using -skipTrash option",
+         hdfs_uri(path));
   std::string target = root_ + "/Current" + path;
   try {
     const std::string first_choice = child_of(make_room_for(parent_of(path)), last_name(path));

@@ -43,7 +43,9 @@ class HdfsVolume : public Volume {
   std::string uri_of(const std::string& path) const override { return hdfs_uri(path); }
   std::optional<FileStatus> status(const std::string& path) const override { return files_.status(path); }
   std::vector<FileStatus> list(const std::string& folder, const std::string& prefix) const override {
-    return files_.list(folder, prefix);
+    std::vector<FileStatus> children = files_.list(folder, prefix);
+    std::ranges::sort(children, is_listed_before, &FileStatus::path);
+    return children;
   }
   ContentPtr open(const std::string& path) const override { return files_.open(path); }
   void make_folder(const std::string& path) override { files_.make_folder(path); }
@@ -86,7 +88,7 @@ class LocalVolume : public Volume {
   explicit LocalVolume(Path scratch_folder) : scratch_folder_(std::move(scratch_folder)) {}
 
   std::string working_folder() const override { return std::filesystem::current_path(); }
-  std::string uri_of(const std::string& path) const override { return "file://" + path; }
+  std::string uri_of(const std::string& path) const override { return "file:" + path; }
 
   std::optional<FileStatus> status(const std::string& path) const override {
     struct stat found{};

@@ -25,7 +25,7 @@ class Volume {
   virtual std::string working_folder() const = 0;
   virtual std::string uri_of(const std::string& path) const = 0;
   virtual std::optional<FileStatus> status(const std::string& path) const = 0;
-  // In name order. May leave out the children whose names do not start with `prefix`.
+  // May leave out the children whose names do not start with `prefix`.
   virtual std::vector<FileStatus> list(const std::string& folder, const std::string& prefix) const = 0;
   virtual ContentPtr open(const std::string& path) const = 0;
 
