@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "base/numbers.h"
+#include "mapreduce/compressor.h"
 #include "mapreduce/merge_heap.h"
 
 namespace mrlab {
@@ -29,6 +30,12 @@ std::ptrdiff_t place_by_length(const std::deque<std::unique_ptr<MergeSource>>& s
     }
   }
   return low;
+}
+
+std::int64_t empty_stream_size(Codec codec) {
+  std::int64_t size = 0;
+  Compressor::create(codec, [&](std::string_view piece) { size += std::ssize(piece); })->finish();
+  return size;
 }
 
 }  // namespace
@@ -81,6 +88,8 @@ MergeSource MergePlanner::read_into(Operation& operation, std::vector<MergeSourc
 void MergePlanner::write_from(Operation& operation, MergeSource& result) const {
   // Compressed sizes do not add up, so the merge has to be carried out.
   if (codec_ != Codec::none && !result.run) result.bytes = compressed_size(*result.open(keys_), codec_);
+  // On closing a file that holds a single run, Hadoop ends the compressed stream a second time.
+  if (operation.kind != OperationKind::final_merge) result.bytes += empty_stream_size(codec_);
   operation.records_out = result.records;
   operation.bytes_out = operation.disk_written = result.bytes;
   if (side_ == TaskKind::map) operation.spilled_records += result.records;
