@@ -1,5 +1,6 @@
 #include <ostream>
 #include <set>
+#include <sstream>
 #include <utility>
 
 #include "base/error.h"
@@ -153,11 +154,14 @@ int run_fsck(const Workspace& workspace, const Scenario& site, std::vector<std::
   }
   out << fmt::format("FSCK started by {} (auth:SIMPLE) from /127.0.0.1 for path {} at {}\n\n", files.user(),
                      path, shell::java_date(start));
-  Check check(site.cluster.topology(), std::move(options), out);
+  // A slow reader of `out`, such as a pager, must not keep the walk's transaction open.
+  std::ostringstream report;
+  Check check(site.cluster.topology(), std::move(options), report);
   files.walk(path,
              [&](const FileStatus& status, const Replicas& replicas) { check.visit(status, replicas); });
   check.print_totals(settings.job().replication);
-  out << fmt::format("FSCK ended at {} in {} milliseconds\n\n\nThe filesystem under path '{}' is HEALTHY\n",
+  out << report.view()
+      << fmt::format("FSCK ended at {} in {} milliseconds\n\n\nThe filesystem under path '{}' is HEALTHY\n",
                      shell::java_date(now_ms()), now_ms() - start, path);
   return 0;
 }
