@@ -112,8 +112,7 @@ template <class... Values>
 SQLite::Statement& EntryTable::bound(const std::string& sql, const Values&... values) {
   SQLite::Statement& statement = statements_.try_emplace(sql, database_, sql).first->second;
   statement.tryReset();
-  [[maybe_unused]] int index = 0;
-  (statement.bind(++index, values), ...);
+  if constexpr (sizeof...(values) > 0) SQLite::bind(statement, values...);
   return statement;
 }
 

@@ -134,7 +134,7 @@ std::vector<FileStatus> FileSystem::glob(const std::string& pattern) const {
 }
 
 ContentPtr FileSystem::open(const std::string& path) const {
-  std::shared_ptr<const File> hold = state_->hold_store();
+  const std::shared_ptr<const File> hold = state_->hold_store();
   const Entry file = state_->read([&] { return state_->tree.route_to_file(path).last(); });
   state_->user.require(may_read, file);
   ContentPtr content = state_->content_of(file);
@@ -179,7 +179,8 @@ void FileSystem::walk(const std::string& path,
       state_->user.require(may_read | may_enter, entry);
       std::vector<Entry> children = state_->table.children(entry);
       std::ranges::sort(children, is_listed_before, &Entry::path);
-      std::move(children.rbegin(), children.rend(), std::back_inserter(waiting));
+      std::ranges::reverse(children);
+      std::ranges::move(children, std::back_inserter(waiting));
     }
   });
 }

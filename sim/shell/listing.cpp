@@ -42,8 +42,8 @@ class Listing {
   void sort(std::vector<Item>& items) const {
     if (has("t") || has("S")) {
       const int sign = has("r") ? 1 : -1;
-      std::ranges::stable_sort(items, {}, [&, by_time = has("t")](const Item& item) {
-        return sign * (by_time ? time_of(item) : item.status->size);
+      std::ranges::sort(items, {}, [&, by_time = has("t")](const Item& item) {
+        return std::pair(sign * (by_time ? time_of(item) : item.status->size), std::string_view(item.path));
       });
     } else if (has("r")) {
       std::ranges::reverse(items);

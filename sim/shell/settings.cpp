@@ -99,7 +99,7 @@ Settings::Settings(Configuration site, std::vector<std::string>& arguments)
     return *next;
   };
   for (; next != arguments.end(); ++next) {
-    const std::string option = *next;
+    const std::string& option = *next;
     if (option.starts_with("-D")) {
       define(option == "-D" ? value_of(option) : option.substr(2));
     } else if (option == "-fs") {
