@@ -9,6 +9,7 @@
 #include "analysis/wording.h"
 #include "base/text.h"
 #include "base/utf8.h"
+#include "mapreduce/codec.h"
 
 namespace mrlab {
 namespace {
@@ -107,6 +108,9 @@ class Narrator {
   std::string line_read(const Call& call) const {
     const Split& split = work_.splits[*attempt().task];
     const std::string line = call.value.empty() ? "an empty line" : in_quotes(call.value, 36);
+    // Its offsets count unpacked bytes, and so say nothing about the split's bounds.
+    if (codec_of(run_.layout.files[split.file].path) != Codec::none)
+      return fmt::format("{} unpacks {} and calls map() with it.", who(), line);
     const std::int64_t end = split.offset + split.length;
     const bool is_cut = end < run_.layout.files[split.file].size && call.offset + call.length > end;
     if (is_cut && call.offset == end) {

@@ -40,8 +40,6 @@ struct ShellOptions {
 // Becomes the user's shell, with Hadoop's programs on the PATH.
 [[noreturn]] void shell(const ShellOptions& options);
 
-// MRLAB_CLUSTER, or else hadoop3.
-std::string current_cluster();
 inline constexpr auto hadoop_programs = std::to_array<std::string_view>({"hdfs", "hadoop", "yarn", "mapred"});
 // Returns the exit status.
 int run_hadoop_program(std::string_view program, std::vector<std::string> arguments);

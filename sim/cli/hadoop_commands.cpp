@@ -79,11 +79,6 @@ void print_usage(std::ostream& out, std::string_view program) {
 
 }  // namespace
 
-std::string current_cluster() {
-  const char* name = std::getenv("MRLAB_CLUSTER");
-  return name != nullptr && *name != '\0' ? name : "hadoop3";
-}
-
 int run_hadoop_program(std::string_view program, std::vector<std::string> arguments) {
   const std::string name = arguments.empty() ? "" : arguments.front();
   if (name.empty() || name == "--help" || name == "-help" || name == "-h") {

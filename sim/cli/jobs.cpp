@@ -12,6 +12,7 @@
 #include "base/utf8.h"
 #include "cli/report.h"
 #include "filesystem/file_system.h"
+#include "filesystem/paths.h"
 #include "mapreduce/splits.h"
 
 namespace mrlab::cli {
@@ -113,7 +114,9 @@ class Submission {
                     is_named};
     scenario.inputs.push_back(std::move(input));
     if (!entry.is_folder || !(is_named || is_recursive)) return;
-    for (const FileStatus& child : file_system_.list(entry.path)) {
+    std::vector<FileStatus> children = file_system_.list(entry.path);
+    std::ranges::sort(children, is_listed_before, &FileStatus::path);
+    for (const FileStatus& child : children) {
       if (!is_hidden_name(base_name(child.path))) add_entry(child, false, is_recursive);
     }
   }

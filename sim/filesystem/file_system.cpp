@@ -1,5 +1,7 @@
 #include "filesystem/file_system.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cstdlib>
 

@@ -1,5 +1,6 @@
 #include "filesystem/permissions.h"
 
+#include <fmt/core.h>
 #include <pwd.h>
 #include <unistd.h>
 

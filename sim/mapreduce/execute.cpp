@@ -125,7 +125,8 @@ class Execution {
     parallel_for(maps_, maps_at_once(request_, host_.threads), [&](TaskId map) {
       try_task(map, [&](TaskContext& task) { outputs_[map] = run_map_task(task, hdfs_, work_.splits[map]); });
       if (reduces_ == 0)
-        parts[map] = {part_name(request_.api, {TaskKind::map, map}), outputs_[map].part_file};
+        parts[map] = {part_name(request_.api, {TaskKind::map, map}).append(output_suffix(request_.settings)),
+                      outputs_[map].part_file};
       for (int partition = 0; partition < reduces_; ++partition) {
         const SortedRun& run = outputs_[map].partitions[partition];
         work_.segments[work_.segment_index(map, partition)] = {map,       partition, run.records,
@@ -145,8 +146,9 @@ class Execution {
       for (MapOutput& output : outputs_) runs.push_back(std::move(output.partitions[partition]));
       const auto segments = std::span(work_.segments).subspan(work_.segment_index(0, partition), maps_);
       try_task(work_.reduce_task(partition), [&](TaskContext& task) {
-        parts[partition] = {part_name(request_.api, {TaskKind::reduce, partition}),
-                            run_reduce_task(task, runs, segments, heavy_keys[partition])};
+        parts[partition] = {
+            part_name(request_.api, {TaskKind::reduce, partition}).append(output_suffix(request_.settings)),
+            run_reduce_task(task, runs, segments, heavy_keys[partition])};
       });
     });
   }

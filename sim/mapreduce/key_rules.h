@@ -18,8 +18,12 @@ struct KeyRules {
   Projection group_key = {};
   std::function<int(Bytes key, int reduces)> partitioner = {};
 
+  // The old API groups with the comparator's method for objects, which one for raw bytes need not override.
+  bool groups_by_whole_key = false;
+
   // A combiner's groups go by the sort order alone.
-  const Projection& grouping(bool for_reducer) const {
+  Projection grouping(bool for_reducer) const {
+    if (groups_by_whole_key) return {};
     return for_reducer && group_key ? group_key : sort_key;
   }
 

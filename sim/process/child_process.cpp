@@ -55,18 +55,20 @@ ssize_t write_quietly(int descriptor, std::string_view bytes) {
 }  // namespace
 
 ChildProcess::ChildProcess(Request request) : request_(std::move(request)), last_progress_(Clock::now()) {
-  std::array<int, 3> theirs{};
-  for (int stream = 0; stream < 3; ++stream) {
+  std::array<int, 4> theirs{};
+  for (int stream = 0; stream < 4; ++stream) {
     std::array<int, 2> ends{};
     if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail_with_errno("make a pipe for", request_.command.front());
-    pipes_[stream] = ends[stream == 0 ? 1 : 0];
-    theirs[stream] = ends[stream == 0 ? 0 : 1];
+    const bool is_read_here = stream == 1 || stream == 2;
+    pipes_[stream] = ends[is_read_here ? 0 : 1];
+    theirs[stream] = ends[is_read_here ? 1 : 0];
     ::fcntl(pipes_[stream], F_SETFL, O_NONBLOCK);
   }
-  id_ = spawn(request_.command, environment_with(request_.environment), request_.folder, theirs);
+  id_ = spawn(request_.command, environment_with(request_.environment), request_.folder,
+              {theirs[0], theirs[1], theirs[2]}, theirs[3]);
   for (const int end : theirs) ::close(end);
   if (id_ > 0) return;
-  for (int stream = 0; stream < 3; ++stream) close_stream(stream);
+  for (int stream = 0; stream < 4; ++stream) close_stream(stream);
   throw std::runtime_error(fmt::format("Cannot run program \"{}\": error={}, {}", request_.command.front(),
                                        -id_, std::generic_category().message(-id_)));
 }
@@ -76,7 +78,7 @@ ChildProcess::~ChildProcess() {
   ::kill(-id_, SIGKILL);
   ::kill(id_, SIGKILL);
   ::waitpid(id_, nullptr, 0);
-  for (int stream = 0; stream < 3; ++stream) close_stream(stream);
+  for (int stream = 0; stream < 4; ++stream) close_stream(stream);
 }
 
 void ChildProcess::close_stream(int stream) {

@@ -54,7 +54,7 @@ class ChildProcess {
   bool has_exited() const;
 
   Request request_;
-  std::array<int, 3> pipes_ = {-1, -1, -1};
+  std::array<int, 4> pipes_ = {-1, -1, -1, -1};  // the standard streams, then the lifeline
   pid_t id_ = 0;
   std::string pending_;
   std::string received_;

@@ -1,7 +1,7 @@
 #include "process/spawn.h"
 
+#include <fcntl.h>
 #include <sched.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -16,6 +16,7 @@ struct Launch {
   std::vector<char*> envp;
   const char* folder;
   std::array<int, 3> streams;
+  int lifeline;
   int error;
 };
 
@@ -29,7 +30,11 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
 int become_program(void* argument) {
   Launch& launch = *static_cast<Launch*>(argument);
   ::setpgid(0, 0);
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // The copy is out of the way of a script's own redirections, and outlasts the exec.
+  const int lifeline = ::fcntl(launch.lifeline, F_DUPFD, 100);
+  ::fcntl(lifeline, F_SETOWN, -::getpid());
+  ::fcntl(lifeline, F_SETSIG, SIGKILL);
+  ::fcntl(lifeline, F_SETFL, O_ASYNC);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_DFL);
   sigset_t none;
   sigemptyset(&none);
@@ -43,8 +48,8 @@ int become_program(void* argument) {
 }  // namespace
 
 pid_t spawn(std::vector<std::string> command, std::vector<std::string> environment, const Path& folder,
-            std::array<int, 3> streams) {
-  Launch launch{pointers_to(command), pointers_to(environment), folder.c_str(), streams, 0};
+            std::array<int, 3> streams, int lifeline) {
+  Launch launch{pointers_to(command), pointers_to(environment), folder.c_str(), streams, lifeline, 0};
   std::vector<char> stack(256 << 10);
   // A fork would copy the page tables of a process that holds hundreds of megabytes.
   const pid_t id =

@@ -196,8 +196,8 @@ PendingRun::PendingRun(const Workspace& workspace)
       store_(workspace.store()),
       contents_(store_, staging_.path()) {}
 
-void PendingRun::write(const Recording& recording, Monitor& monitor) {
-  write_recording(recording, staging_.path() / "run.sqlite", monitor);
+void PendingRun::write(std::span<const Recording> jobs, Monitor& monitor) {
+  write_recording(jobs, staging_.path() / "run.sqlite", monitor);
   File::open(staging_.path() / "run.sqlite").sync();
 }
 

@@ -67,7 +67,7 @@ class PendingRun {
   std::string add_content(const ContentPtr& content, const Monitor& monitor) {
     return contents_.add(content, monitor);
   }
-  void write(const Recording& recording, Monitor& monitor);
+  void write(std::span<const Recording> jobs, Monitor& monitor);
   RunId commit();
 
  private:

@@ -49,7 +49,7 @@ Driver::Result Driver::run(Job job) {
 }
 
 std::string TaskCode::side_file(const std::string& name) {
-  std::ifstream file(name, std::ios::binary);
+  const std::ifstream file(name, std::ios::binary);
   if (!file)
     throw std::runtime_error("there is no side file " + name + "; add it to the scenario as a [[file]]");
   return (std::ostringstream() << file.rdbuf()).str();

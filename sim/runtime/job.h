@@ -121,8 +121,10 @@ void set_up(Code& code, TaskEnvironment& task) {
 template <class Code>
 void clean_up([[maybe_unused]] Code& code, PairBatch& out) {
   out.set_source(PairBatch::whole_task);
-  [[maybe_unused]] typename Code::Output output(out);
-  if constexpr (requires { code.cleanup(output); }) code.cleanup(output);
+  if constexpr (requires(typename Code::Output& output) { code.cleanup(output); }) {
+    typename Code::Output output(out);
+    code.cleanup(output);
+  }
 }
 
 template <class M>

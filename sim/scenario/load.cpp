@@ -223,9 +223,17 @@ Scenario parse_scenario(std::string_view toml, const Path& file, std::optional<s
   return scenario;
 }
 
+std::string current_cluster() {
+  const char* name = std::getenv("MRLAB_CLUSTER");
+  return name != nullptr && *name != '\0' ? name : "hadoop3";
+}
+
 std::vector<std::string> bundled_scenarios() {
   std::vector<std::string> names = toml_names_in(bundled_folder());
-  std::ranges::stable_partition(names, [](const std::string& name) { return name == "wordcount"; });
+  // How any job runs comes before particular jobs.
+  static constexpr auto first = name_list("wordcount", "block-boundary", "spills", "combiner-effect",
+                                          "locality", "three-maps", "streaming", "skew", "small-files");
+  std::ranges::stable_sort(names, {}, [](const std::string& name) { return std::ranges::find(first, name); });
   return names;
 }
 

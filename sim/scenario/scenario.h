@@ -73,6 +73,9 @@ Scenario parse_scenario(std::string_view toml, const Path& file,
 // Reads no file that the recipe names, since it may come from elsewhere.
 Scenario parse_recipe(std::string_view toml);
 
+// Whose lasting HDFS is in use: MRLAB_CLUSTER, or else hadoop3.
+std::string current_cluster();
+
 // In the order to show them.
 std::vector<std::string> bundled_scenarios();
 

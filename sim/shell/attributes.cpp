@@ -1,5 +1,6 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>

@@ -1,5 +1,7 @@
 #include "shell/call.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <ostream>
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 
 #include "filesystem/paths.h"
 #include "shell/commands.h"

@@ -1,5 +1,7 @@
 #include "shell/fs_shell.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <ostream>

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <ostream>
 #include <set>
 #include <sstream>

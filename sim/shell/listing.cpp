@@ -1,6 +1,8 @@
 #include <absl/strings/ascii.h>
+#include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <ostream>
 
 #include "base/utf8.h"

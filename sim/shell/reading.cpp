@@ -1,4 +1,5 @@
 #include <absl/strings/numbers.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <fstream>

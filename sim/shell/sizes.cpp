@@ -1,4 +1,7 @@
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <limits>
 #include <ostream>
 
 #include "base/numbers.h"

@@ -1,5 +1,7 @@
 #include "shell/trash.h"
 
+#include <fmt/core.h>
+
 #include <ctime>
 #include <ostream>
 

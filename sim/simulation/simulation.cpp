@@ -66,7 +66,7 @@ FinishedRun Simulation::run(const Host& host, Monitor& monitor) const {
 }
 
 // A program names its own files from the home folder. They exist only within the run.
-std::string Simulation::path_for(const std::string& name) const {
+std::string Simulation::path_for(const std::string& name) {
   const std::string path = (Path(hdfs_home) / name / "").lexically_normal().parent_path();
   if (path == "/") fail("a job cannot read or write {}", in_quotes(name));
   return path;

@@ -31,7 +31,7 @@ class Simulation {
 
  private:
   Recording run_job(const Job& job, Hdfs& hdfs, const Host& host, Monitor& monitor) const;
-  std::string path_for(const std::string& name) const;
+  static std::string path_for(const std::string& name);
   FileUse use_of(FileId id, const HdfsFile& file) const;
   RunInfo describe(const Job& job, const JobSettings& settings, const Recording& recording) const;
 

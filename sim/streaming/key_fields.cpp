@@ -21,11 +21,14 @@ std::string_view take_digits(std::string_view& text) {
   return digits;
 }
 
-// Exact at any length: the sign, how many digits come before the point, and the digits.
+// Exact at any length: the sign, how many digits come before the point, and the digits. Hadoop orders equal
+// numbers, words among them, by the byte after the digits, or else by the first.
 void add_number(SortKey& key, std::string_view text, Order order) {
   const bool has_minus = text.starts_with('-');
+  char tie_breaker = text.empty() || has_minus ? '0' : text.front();
   text.remove_prefix(std::min(text.find_first_not_of('0', has_minus ? 1 : 0), text.size()));
   const std::string_view whole = take_digits(text);
+  if (!text.empty() && text.front() != '.') tie_breaker = text.front();
   text = text.starts_with('.') ? text.substr(1) : "";
   std::string_view fraction = take_digits(text);
   fraction = fraction.substr(0, fraction.find_last_not_of('0') + 1);
@@ -34,7 +37,8 @@ void add_number(SortKey& key, std::string_view text, Order order) {
   const Order of_size = is_negative == (order == Order::ascending) ? Order::descending : Order::ascending;
   key.integer(is_negative ? -1 - std::ssize(whole) : std::ssize(whole), order)
       .text(whole, of_size)
-      .text(fraction, of_size);
+      .text(fraction, of_size)
+      .integer(static_cast<std::int8_t>(tie_breaker), of_size);
 }
 
 // Java's String.hashCode(), over UTF-16.
@@ -93,25 +97,28 @@ KeyFields::KeyFields(std::string_view options, std::string separator) : separato
   if (ranges_.empty() && !options.empty()) ranges_.push_back(whole_key);
 }
 
-std::optional<std::size_t> KeyFields::start_of_field(std::string_view key, std::size_t field) const {
-  std::size_t start = 0;
-  for (; field > 1; --field) {
-    const std::size_t end = key.find(separator_, start);
+// Hadoop measures a field from one byte into the separator before it, yet steps over whole separators. With
+// one of several bytes, the fields therefore drift to the right.
+std::optional<KeyFields::Field> KeyFields::find_field(std::string_view key, std::size_t number) const {
+  std::size_t searched = 0;
+  for (std::size_t start = 0;; --number) {
+    const std::size_t end = key.find(separator_, searched);
+    const std::size_t length = std::min(end, key.size()) - searched;
+    if (number == 1) return Field{start, length};
     if (end == std::string_view::npos) return std::nullopt;
-    start = end + separator_.size();
+    start += length + separator_.size();
+    searched = end + 1;
   }
-  return start;
 }
 
 std::optional<std::string_view> KeyFields::select(std::string_view key, const Range& range) const {
-  const std::optional<std::size_t> first = start_of_field(key, range.first_field);
-  if (!first || *first + range.first_char > key.size()) return std::nullopt;
-  const std::size_t start = *first + range.first_char - 1;
+  const std::optional<Field> first = find_field(key, range.first_field);
+  if (!first || first->start + range.first_char > key.size()) return std::nullopt;
+  const std::size_t start = first->start + range.first_char - 1;
   std::size_t end = key.size();
-  if (const std::optional<std::size_t> last =
-          range.last_field > 0 ? start_of_field(key, range.last_field) : std::nullopt) {
-    end = std::min(end, range.last_char > 0 ? *last + range.last_char : key.find(separator_, *last));
-  }
+  if (const std::optional<Field> last =
+          range.last_field > 0 ? find_field(key, range.last_field) : std::nullopt)
+    end = std::min(end, last->start + (range.last_char > 0 ? range.last_char : last->length));
   return key.substr(start, std::max(end, start) - start);
 }
 

@@ -32,7 +32,11 @@ class KeyFields {
   };
 
   static Range parse_range(const std::string& text);
-  std::optional<std::size_t> start_of_field(std::string_view key, std::size_t field) const;
+  struct Field {
+    std::size_t start;
+    std::size_t length;
+  };
+  std::optional<Field> find_field(std::string_view key, std::size_t number) const;
   std::optional<std::string_view> select(std::string_view key, const Range& range) const;
 
   std::string separator_;

@@ -2,6 +2,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
+#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -40,7 +41,8 @@ std::map<std::string, std::string> environment_of(const ScriptSetting& setting, 
     set({"mapreduce.map.input.start", "map.input.start"}, task.input_offset);
     set({"mapreduce.map.input.length", "map.input.length"}, task.input_length);
   }
-  std::map<std::string, std::string> variables = {{"PYTHONHASHSEED", "0"}};
+  // Many containers set PYTHONUNBUFFERED. A real task would not inherit it, and it makes scripts far slower.
+  std::map<std::string, std::string> variables = {{"PYTHONHASHSEED", "0"}, {"PYTHONUNBUFFERED", ""}};
   for (const auto& [property, value] : properties) {
     std::string name = property;
     std::ranges::replace_if(name, [](char letter) { return !absl::ascii_isalnum(letter); }, '_');
@@ -64,8 +66,22 @@ void add_line(std::string_view line, std::string_view separator, int key_fields,
 Script::Script(const ScriptSetting& setting, const std::string& command, TaskEnvironment& task)
     : setting_(setting), task_(task), folder_(*setting.files), process_(request_for(command)) {}
 
+// A traceback names the task's folder, which differs in every run and is gone by the time anyone reads it.
+Script::~Script() {
+  const std::string folder = std::filesystem::absolute(folder_.path()).string();
+  absl::StrReplaceAll({{folder + "/./", ""}, {folder + "/", ""}}, &task_.log);
+}
+
 ChildProcess::Request Script::request_for(const std::string& command) {
   std::vector<std::string> words = split_command(command);
+  for (const std::string& word : words) {
+    const Path path = Path(word).lexically_normal();
+    if (std::error_code ignored; path.is_relative() && !path.empty() &&
+                                 !setting_.files->files().contains(*path.begin()) &&
+                                 std::filesystem::is_regular_file(path, ignored))
+      append_to_log(task_.log,
+                    fmt::format("mrlab: the task does not have {0}; ship it with -files {0}\n", word));
+  }
   const auto shipped = setting_.files->files().find(Path(words.front()).lexically_normal());
   if (shipped != setting_.files->files().end()) {
     words.front() = "./" + shipped->first;

@@ -25,6 +25,7 @@ struct ScriptSetting {
 class Script {
  public:
   Script(const ScriptSetting& setting, const std::string& command, TaskEnvironment& task);
+  ~Script();
 
   void write(std::string_view bytes) { process_.write(bytes); }
   // Throws if the script failed. Else each line that it printed is a pair of the whole task, whose key runs

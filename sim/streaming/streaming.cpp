@@ -154,6 +154,7 @@ Job streaming_job(const StreamingSpec& spec, const Configuration& configuration,
                  source_of(spec.reducer, *files)};
   if (spec.reducer == "NONE") job.with("mapreduce.job.reduces", "0");
   if (!settings.key_comparator.empty() && !settings.key_comparator_options.empty()) {
+    job.keys.groups_by_whole_key = true;
     job.keys.sort_key = [fields = KeyFields(settings.key_comparator_options, settings.key_field_separator)](
                             Bytes key) { return fields.sort_key(text_payload(key)); };
   }
