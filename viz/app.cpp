@@ -61,6 +61,8 @@ void App::draw(Frame& frame) {
     draw_top_bar(frame, area.take_top(top_bar_height));
   if (session_.view() == View::start) {
     draw_start_view(frame, area.inset(12), start_);
+  } else if (session_.view() == View::files) {
+    draw_files_view(frame, area.inset(12, 10), files_);
   } else {
     draw_run(frame, area.inset(12, 10));
   }
@@ -69,6 +71,7 @@ void App::draw(Frame& frame) {
 }
 
 void App::draw_run(Frame& frame, Rect area) {
+  if (session_.jobs().size() > 1) draw_chain(frame, area.take_top(26, gap));
   const Rect timeline = area.take_bottom(timeline_height(session_.replay(), ui_.bounds().h), gap);
   const Rect narration = area.take_bottom(56, gap);
   const Rect side = area.take_right(std::clamp(area.w * 0.19F, 226.0F, 290.0F), gap + 2);
@@ -95,7 +98,8 @@ void App::perform(Command command) {
   if (command == escape && ui_.release()) return;
   if (command == focus_next || command == focus_previous) ui_.move_focus(command == focus_next ? 1 : -1);
   if (command == activate) ui_.activate_focus();
-  if (session_.view() != View::start) {
+  if (command == search && session_.view() == View::files) ui_.focus_field(command_field);
+  if (shows_a_run(session_.view())) {
     if (command == search) ui_.focus_field(search_field);
     if (command == timeline_in || command == timeline_out)
       zoom_timeline(session_, command == timeline_in ? 2 : 0.5, {}, timeline_);

@@ -49,6 +49,7 @@ class App {
   FlowState flow_;
   TaskState task_;
   EditState edit_;
+  FilesState files_;
   SideState side_;
   TimelineState timeline_;
 };

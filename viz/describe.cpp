@@ -20,6 +20,7 @@ Json describe_run(const Session& session) {
     counters[std::string(name_of(counter))] = counts[counter];
   return {{"title", replay.run().info.title},
           {"recorded_as", session.recorded_as().value_or("")},
+          {"job", session.job()},
           {"maps", replay.work().maps},
           {"reduces", replay.work().reduces},
           {"combiner", replay.run().info.uses_combiner},
@@ -39,7 +40,7 @@ std::string App::describe() const {
   Json state = session_.has_run() ? describe_run(session_) : Json::object();
   state.update({{"view", name_of(session_.view())},
                 {"grain", name_of(session_.manner.grain)},
-                {"busy", session_.is_busy()},
+                {"busy", session_.is_busy() || session_.files().is_busy()},
                 {"typing", ui_.is_typing()},
                 {"presenting", session_.is_presenting},
                 {"help", session_.shows_help},

@@ -28,6 +28,29 @@ void jump_to_phase_end(Session& session, int direction, Phase phase) {
   });
 }
 
+void jump_to_failure(Session& session, int direction) {
+  const Replay& replay = session.replay();
+  jump(session, direction, "failure", [&](StepId id) {
+    const Step& step = replay.steps()[id];
+    return step.kind == StepKind::attempt_ended &&
+           replay.timeline().attempts[step.attempt].outcome == Outcome::failed;
+  });
+}
+
+// False if the chain ends there.
+bool change_job(Session& session, int direction) {
+  const int job = session.job() + direction;
+  if (job < 0 || job >= std::ssize(session.jobs())) return false;
+  session.show_job(job);
+  return true;
+}
+
+// Stepping off a job's end leads into its neighbour.
+void take_step(Session& session, int direction) {
+  const bool is_at_edge = direction > 0 ? session.player().is_at_end() : session.playhead().step == 0;
+  if (!is_at_edge || !change_job(session, direction)) session.player().step(direction);
+}
+
 void jump_along_path(Session& session, int direction) {
   if (session.path() == nullptr) {
     session.tell("Click a word, or search with /, to follow it.");
@@ -79,7 +102,15 @@ void perform_on_run(Command command, Session& session) {
   switch (command) {
     case next:
     case previous:
-      player.step(way(next));
+      take_step(session, way(next));
+      break;
+    case next_job:
+    case previous_job:
+      change_job(session, way(next_job));
+      break;
+    case next_failure:
+    case previous_failure:
+      jump_to_failure(session, way(next_failure));
       break;
     case play:
       player.toggle_play();
@@ -148,8 +179,10 @@ std::span<const Shortcut> shortcuts() {
       {"Stepping", "Next, previous spill", {{"s", next_spill}, {"S", previous_spill}}},
       {"Stepping", "Next, previous merge", {{"m", next_merge}, {"M", previous_merge}}},
       {"Stepping", "Next, previous fetch", {{"f", next_fetch}, {"F", previous_fetch}}},
+      {"Stepping", "Next, previous failure", {{"x", next_failure}, {"X", previous_failure}}},
+      {"Stepping", "Next, previous job of a chain", {{"j", next_job}, {"J", previous_job}}},
       {"Stepping", "Along the followed key", {{"n", next_on_path}, {"N", previous_on_path}}},
-      {"Looking", "Start screen", {{"0", show_start}}},
+      {"Looking", "Start screen, Files", {{"0", show_start}, {"5", show_files}}},
       {"Looking",
        "Flow, Cluster, Task, Edit",
        {{"1", show_flow}, {"2", show_cluster}, {"3", show_task}, {"4", show_edit}}},
@@ -192,6 +225,7 @@ void perform(Command command, Session& session) {
     case show_cluster:
     case show_task:
     case show_edit:
+    case show_files:
       session.show(static_cast<View>(static_cast<int>(command) - static_cast<int>(show_start)));
       break;
     case present:
@@ -221,7 +255,7 @@ void perform(Command command, Session& session) {
       back_out(session);
       break;
     default:
-      if (session.has_run() && session.view() != View::start) perform_on_run(command, session);
+      if (shows_a_run(session.view())) perform_on_run(command, session);
   }
 }
 

@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "base/utf8.h"
+#include "mapreduce/codec.h"
 #include "viz/model/flow_model.h"
 
 namespace mrlab::viz {
@@ -56,7 +57,7 @@ class MapCardBuilder {
         line_width_(line_width) {}
 
   Card build(std::optional<OperationId> summed_spill) {
-    add_skipped_text();
+    if (!is_packed()) add_skipped_text();
     for (OperationId id = first_; id < end_; ++id) {
       if (work_.operations[id].kind == OperationKind::map) add_lines(id);
     }
@@ -76,14 +77,17 @@ class MapCardBuilder {
   }
 
  private:
+  // Offsets in a compressed file count unpacked bytes, and so say nothing about the split's bounds.
+  bool is_packed() const { return codec_of(replay_.run().layout.files[split_.file].path) != Codec::none; }
+
   StepId end_step(OperationId operation) const {
     return replay_.step_of(StepKind::operation_ended, operation);
   }
 
   void add_rows(Chip line, std::string_view text, std::int64_t offset) {
     const std::int64_t split_end = split_.offset + split_.length;
-    const bool is_cut =
-        line.kind == Chip::Kind::line && split_end < replay_.run().layout.files[split_.file].size;
+    const bool is_cut = line.kind == Chip::Kind::line && !is_packed() &&
+                        split_end < replay_.run().layout.files[split_.file].size;
     do {
       const std::size_t length = row_length(text, line_width_ - static_cast<int>(line.continues_line));
       line.key = text.substr(0, length);
@@ -106,9 +110,11 @@ class MapCardBuilder {
       const Task& task = work_.tasks[*--earlier];
       for (OperationId id = task.first_operation + task.operation_count - 1; id >= task.first_operation;
            --id) {
-        if (work_.operations[id].kind != OperationKind::map || index_.calls_of_operation[id].empty())
-          continue;
-        const Call& line = work_.calls[index_.calls_of_operation[id].back()];
+        if (work_.operations[id].kind != OperationKind::map) continue;
+        std::span<const CallId> calls = index_.calls_of_operation[id];
+        if (!calls.empty() && work_.calls[calls.back()].is_whole_task) calls = calls.first(calls.size() - 1);
+        if (calls.empty()) continue;
+        const Call& line = work_.calls[calls.back()];
         const std::int64_t skipped = std::max<std::int64_t>(split_.offset - text_offset(line), 0);
         if (skipped >= std::ssize(line.value)) return;
         Chip chip;
@@ -122,6 +128,10 @@ class MapCardBuilder {
 
   void add_lines(OperationId stretch) {
     for (const CallId id : index_.calls_of_operation[stretch]) {
+      if (work_.calls[id].is_whole_task) {
+        card_.note = "pairs known per task, not per line";
+        continue;
+      }
       Chip chip;
       chip.kind = Chip::Kind::line;
       chip.appears = replay_.step_of(StepKind::call_made, id);

@@ -34,6 +34,18 @@ std::vector<std::pair<StepId, std::string>> arriving_values(const Replay& replay
   return values;
 }
 
+// They begin no higher than the row of their group, if they come from one.
+void add_outputs(const FlowModel& model, CallId call, int partition, std::optional<int> group_row,
+                 Card& card) {
+  std::vector<Chip>& outputs = card[Column::output];
+  for (const PairId pair : model.replay().index().pairs_made_by[call]) {
+    if (std::ssize(outputs) > 2 * most_records_drawn) break;
+    outputs.resize(std::max(count_of(outputs), group_row.value_or(0)));
+    outputs.emplace_back(pair_chip(model, pair)).partition = partition;
+    if (group_row) outputs.back().sources = {*group_row};
+  }
+}
+
 }  // namespace
 
 int Card::rows() const {
@@ -94,6 +106,7 @@ Card reduce_card(const FlowModel& model, TaskId reducer) {
   }
 
   for (const CallId call : calls) {
+    if (work.calls[call].is_whole_task) continue;
     Chip group;
     group.kind = Chip::Kind::pair;
     group.key = work.calls[call].key;
@@ -104,14 +117,13 @@ Card reduce_card(const FlowModel& model, TaskId reducer) {
     group.settles = replay.step_of(StepKind::call_made, call);
     group.is_lit = is_lit(call);
     group.reduced_by = call;
-    card[Column::output].resize(std::max(card[Column::output].size(), card[Column::group].size()));
-    for (const PairId pair : replay.index().pairs_made_by[call]) {
-      if (std::ssize(card[Column::output]) > 2 * most_records_drawn) break;
-      Chip& output = card[Column::output].emplace_back(pair_chip(model, pair));
-      output.partition = partition;
-      output.sources = {count_of(card[Column::group])};
-    }
+    add_outputs(model, call, partition, count_of(card[Column::group]), card);
     card[Column::group].push_back(std::move(group));
+  }
+  for (const CallId call : kept) {
+    if (!work.calls[call].is_whole_task) continue;
+    if (card.note.empty()) card.note = "output known per task, not per key";
+    add_outputs(model, call, partition, {}, card);
   }
   return card;
 }
@@ -146,7 +158,8 @@ const Card& FlowModel::card(TaskId task, StepId step) {
     }
   }
   const auto [entry, is_new] = cards_.try_emplace({task, summed_spill});
-  if (is_new)
+  if (task == work.failed_task()) entry->second.note = "every attempt fails";
+  if (is_new && work.tasks[task].has_finished())
     entry->second =
         task < work.maps ? map_card(*this, task, line_width_, summed_spill) : reduce_card(*this, task);
   return entry->second;

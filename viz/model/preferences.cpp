@@ -17,6 +17,7 @@ using Json = nlohmann::ordered_json;
 
 Bookmark read_bookmark(const Json& json) {
   Place place{from_name<View>(json.value("view", "")).value_or(View::flow), json.value("step", 0), {}, {}};
+  place.job = json.value("job", 0);
   if (json.contains("attempt")) place.attempt = json["attempt"].get<int>();
   if (json.contains("key")) {
     const auto bytes =
@@ -32,6 +33,7 @@ Json write_bookmark(const Bookmark& bookmark) {
   const Place& place = bookmark.place;
   Json json = {
       {"run", bookmark.run}, {"title", bookmark.title}, {"view", name_of(place.view)}, {"step", place.step}};
+  if (place.job > 0) json["job"] = place.job;
   if (place.attempt) json["attempt"] = *place.attempt;
   if (const auto& key = place.followed_key) {
     json["key"] = is_utf8(*key) ? Json(*key) : Json(std::vector<std::uint8_t>(key->begin(), key->end()));
@@ -42,7 +44,8 @@ Json write_bookmark(const Bookmark& bookmark) {
 }  // namespace
 
 std::string describe(const Place& place) {
-  return fmt::format("{}, step {}{}", name_of(place.view), place.step + 1,
+  return fmt::format("{}, {}step {}{}", name_of(place.view),
+                     place.job > 0 ? fmt::format("job {}, ", place.job + 1) : "", place.step + 1,
                      place.followed_key ? ", " + in_quotes(*place.followed_key, 20) : "");
 }
 

@@ -10,8 +10,11 @@
 
 namespace mrlab::viz {
 
-enum class View : std::uint8_t { start, flow, cluster, task, edit };
-constexpr auto enum_names(View /*tag*/) { return name_list("start", "flow", "cluster", "task", "edit"); }
+enum class View : std::uint8_t { start, flow, cluster, task, edit, files };
+constexpr auto enum_names(View /*tag*/) {
+  return name_list("start", "flow", "cluster", "task", "edit", "files");
+}
+constexpr bool shows_a_run(View view) { return view != View::start && view != View::files; }
 
 // What to show of a run.
 struct Place {
@@ -19,6 +22,7 @@ struct Place {
   StepId step = 0;
   std::optional<std::string> followed_key;
   std::optional<AttemptId> attempt;
+  int job = 0;  // of a chain
   bool operator==(const Place&) const = default;
 };
 

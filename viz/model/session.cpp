@@ -18,12 +18,20 @@ constexpr double error_seconds = 20;
 
 Path preferences_file(const Workspace& workspace) { return workspace.home() / "window.json"; }
 
+std::vector<std::shared_ptr<const Replay>> replays_of(std::vector<Recording> jobs) {
+  std::vector<std::shared_ptr<const Replay>> replays;
+  replays.reserve(jobs.size());
+  for (Recording& job : jobs) replays.push_back(std::make_shared<Replay>(std::move(job)));
+  return replays;
+}
+
 }  // namespace
 
 Session::Session(Workspace workspace, const std::function<void()>& wake)
     : workspace_(std::move(workspace)),
       loader_(wake, [this](const std::string& cause) { tell(cause, true); }),
-      saver_(wake, [this](const std::string& cause) { tell(cause, true); }) {
+      saver_(wake, [this](const std::string& cause) { tell(cause, true); }),
+      files_(workspace_, wake, [this](const std::string& cause) { tell(cause, true); }) {
   guarded([this] { preferences_ = Preferences::load(preferences_file(workspace_)); });
   refresh_library();
 }
@@ -49,6 +57,11 @@ void Session::update(double real_seconds) {
   busy_seconds_ = is_busy() ? busy_seconds_ + real_seconds : 0;
   loader_.finish_jobs();
   saver_.finish_jobs();
+  files_.update(real_seconds);
+}
+
+bool Session::is_moving() const {
+  return (player_ && player_->is_moving()) || (view_ == View::files && files_.is_writing());
 }
 
 void Session::refresh_library() {
@@ -57,8 +70,9 @@ void Session::refresh_library() {
 
 Session::Loaded Session::simulate(const Scenario& scenario, Monitor& monitor) const {
   make_folders(workspace_.home());
-  FinishedRun run = Simulation(scenario).run({workspace_.home(), platform::core_count()}, monitor);
-  return {std::make_shared<Replay>(std::move(run.recording)), std::move(run.contents), {}};
+  FinishedRun run = Simulation(scenario).run(
+      {workspace_.home(), workspace_.home() / "cache", platform::core_count()}, monitor);
+  return {replays_of(std::move(run.jobs)), std::move(run.contents), {}};
 }
 
 // Without a place, the result is an edit of the open run.
@@ -84,7 +98,7 @@ void Session::open_run(const std::string& reference, const Place& place) {
         monitor.begin("opening", 1);
         const Path file = workspace_.find(reference);
         const std::optional<RunId> id = workspace_.id_of(file);
-        return Loaded{std::make_shared<Replay>(read_recording(file)),
+        return Loaded{replays_of(read_recording(file)),
                       {},
                       id ? std::to_string(*id) : std::filesystem::absolute(file).string()};
       },
@@ -96,7 +110,9 @@ void Session::open_scenario(const std::string& reference, const Place& place) {
 }
 
 void Session::open_dropped(const std::vector<Path>& paths) {
-  if (paths.size() == 1 && paths[0].extension() == ".toml") {
+  if (view_ == View::files) {
+    files_.upload(paths);
+  } else if (paths.size() == 1 && paths[0].extension() == ".toml") {
     open_scenario(paths[0]);
   } else if (paths.size() == 1 && paths[0].extension() == ".sqlite") {
     open_run(paths[0]);
@@ -116,11 +132,8 @@ void Session::open_dropped(const std::vector<Path>& paths) {
 void Session::adopt(const Loaded& loaded, const std::optional<Place>& place) {
   // An edit keeps the view and the followed key, and stays at the end of the run if it was there.
   Place next = place.value_or(Place());
-  if (!place)
-    next = {view_, player_->is_at_end() ? loaded.replay->last_step() : 0, this->place().followed_key, {}};
-  path_.reset();
-  player_.emplace(*loaded.replay, manner);
-  replay_ = loaded.replay;
+  if (!place) next = {view_, player_->is_at_end() ? never : 0, this->place().followed_key, {}, job_};
+  jobs_ = loaded.jobs;
   contents_ = loaded.contents;
   recorded_as_ = loaded.recorded_as;
   kept_as_ = std::make_shared<std::optional<RunId>>();
@@ -134,10 +147,16 @@ void Session::adopt(const Loaded& loaded, const std::optional<Place>& place) {
 }
 
 Place Session::place() const {
-  return {view_, playhead().step, path_ ? std::optional(path_->key()) : std::nullopt, selection_};
+  return {view_, playhead().step, path_ ? std::optional(path_->key()) : std::nullopt, selection_, job_};
 }
 
 void Session::go_to(const Place& place) {
+  job_ = std::clamp(place.job, 0, count_of(jobs_) - 1);
+  if (replay_ != jobs_[job_]) {
+    path_.reset();
+    player_.emplace(*jobs_[job_], manner);
+    replay_ = jobs_[job_];
+  }
   show(place.view);
   player_->seek(replay_->at_step(place.step));
   follow(place.followed_key);
@@ -145,8 +164,13 @@ void Session::go_to(const Place& place) {
   selection_ = exists ? place.attempt : std::nullopt;
 }
 
+void Session::show_job(int index) {
+  go_to({view_, index < job_ ? never : 0, place().followed_key, {}, index});
+}
+
 void Session::show(View view) {
-  view_ = has_run() ? view : View::start;
+  view_ = has_run() || !shows_a_run(view) ? view : View::start;
+  if (view_ == View::files) files_.refresh();
   if (view_ == View::start) refresh_library();
 }
 
@@ -167,8 +191,11 @@ AttemptId Session::focus() const {
 }
 
 Scenario Session::scenario_of_open_run() const {
-  return scenario_of(replay_->run(),
-                     contents_.empty() ? stored_contents(replay_->run(), workspace_) : contents_);
+  const Recording& first = jobs_.front()->run();
+  const bool is_foreign = recorded_as_ && Path(*recorded_as_).is_absolute();
+  if (is_foreign && parse_recipe(first.info.recipe).runs_own_code())
+    fail("this recording comes from elsewhere, and repeating it would run its author's code");
+  return scenario_of(first, contents_.empty() ? stored_contents(first, workspace_) : contents_);
 }
 
 const Scenario* Session::draft() {

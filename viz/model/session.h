@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "analysis/key_path.h"
+#include "viz/model/file_browser.h"
 #include "viz/model/library.h"
 #include "viz/model/player.h"
 #include "viz/model/preferences.h"
@@ -34,6 +35,8 @@ class Session {
   // Whether work is under way, and a status that is only valid then.
   bool is_busy() const { return loader_.is_busy() || saver_.is_busy(); }
   Monitor::Status status() const { return loader_.is_busy() ? loader_.status() : saver_.status(); }
+  // Whether the next frame will differ without any input.
+  bool is_moving() const;
   // Whether it has taken long enough to show.
   bool is_slow() const { return is_busy() && busy_seconds_ > 0.2; }
   void cancel_loading();
@@ -45,14 +48,20 @@ class Session {
   void open_run(const std::string& reference, const Place& place = {});
   void open_scenario(const std::string& reference, const Place& place = {});
   // A scenario or a recording is opened. Other files join the input in the Edit view, and elsewhere replace
-  // it.
+  // it. In the Files view, all are uploaded.
   void open_dropped(const std::vector<Path>& paths);
   const Library& library() const { return library_; }
   void refresh_library();
+  FileBrowser& files() { return files_; }
+  const FileBrowser& files() const { return files_; }
 
   bool has_run() const { return replay_ != nullptr; }
   // The rest needs an open run, unless it says otherwise.
   const Replay& replay() const { return *replay_; }
+  // A chain has several jobs, and the views show one at a time.
+  std::span<const std::shared_ptr<const Replay>> jobs() const { return jobs_; }
+  int job() const { return job_; }
+  void show_job(int index);
   Player& player() { return *player_; }
   const Player& player() const { return *player_; }
   Playhead playhead() const { return player_->playhead(); }
@@ -62,7 +71,7 @@ class Session {
   int revision() const { return revision_; }
 
   View view() const { return view_; }
-  // Without a run, stays on the start screen.
+  // A view that needs a run gives way to the start screen if there is none.
   void show(View view);
   const KeyPath* path() const { return path_ ? &*path_ : nullptr; }
   void follow(std::optional<std::string> key);
@@ -71,8 +80,7 @@ class Session {
   const std::optional<AttemptId>& selection() const { return selection_; }
   void select(std::optional<AttemptId> attempt) { selection_ = attempt; }
 
-  // The scenario behind the run, with edits that have not run yet. Null if the run's input is not stored
-  // here.
+  // The scenario behind the run, with edits that have not run yet. Null if the run cannot be repeated here.
   const Scenario* draft();
   // Changes when the draft does, other than by edit().
   int draft_revision() const { return draft_revision_; }
@@ -95,7 +103,7 @@ class Session {
 
  private:
   struct Loaded {
-    std::shared_ptr<const Replay> replay;
+    std::vector<std::shared_ptr<const Replay>> jobs;
     std::vector<ContentPtr> contents;  // empty for a recorded run
     std::optional<std::string> recorded_as;
   };
@@ -116,6 +124,8 @@ class Session {
   int bookmark_ = -1;
   double busy_seconds_ = 0;
 
+  std::vector<std::shared_ptr<const Replay>> jobs_;
+  int job_ = 0;
   std::shared_ptr<const Replay> replay_;
   std::vector<ContentPtr> contents_;
   std::optional<std::string> recorded_as_;
@@ -134,6 +144,7 @@ class Session {
   // A later load cancels an earlier one, but nothing cancels a save.
   Worker loader_;
   Worker saver_;
+  FileBrowser files_;
 };
 
 }  // namespace mrlab::viz

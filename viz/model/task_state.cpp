@@ -49,27 +49,6 @@ std::optional<CallId> current_call(const Replay& replay, AttemptId attempt, Step
   return coming == steps.end() ? std::nullopt : call_of(*coming);
 }
 
-std::vector<std::string_view> function_source(std::string_view source, std::string_view name) {
-  std::vector<std::string_view> lines;
-  for (std::size_t start = 0; start < source.size(); start += lines.back().size() + 1) {
-    lines.push_back(source.substr(start, source.find('\n', start) - start));
-  }
-  const std::string heading = "void " + std::string(name) + "(";
-  const auto first = std::ranges::find_if(
-      lines, [&](std::string_view line) { return line.find(heading) != std::string_view::npos; });
-  if (first == lines.end()) return lines;
-
-  const std::size_t indent = first->find_first_not_of(' ');
-  std::vector<std::string_view> function;
-  std::ptrdiff_t depth = 0;
-  for (auto line = first; line != lines.end(); ++line) {
-    function.push_back(line->substr(std::min({indent, line->find_first_not_of(' '), line->size()})));
-    depth += std::ranges::count(*line, '{') - std::ranges::count(*line, '}');
-    if (depth <= 0 && line->find('}') != std::string_view::npos) break;
-  }
-  return function;
-}
-
 TaskTotals totals_of(const Replay& replay, TaskId task, StepId step) {
   TaskTotals totals;
   const std::span<const StepId> steps = replay.steps_of_attempt(replay.index().attempt_of_task[task]);

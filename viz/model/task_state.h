@@ -15,10 +15,6 @@ std::int64_t buffer_fill(const Replay& replay, TaskId map, Playhead playhead);
 // The attempt's latest call, or its first if it has made none yet.
 std::optional<CallId> current_call(const Replay& replay, AttemptId attempt, StepId step);
 
-// The lines of the function `name` in a job's source, without their common indent. All lines if it is not
-// found.
-std::vector<std::string_view> function_source(std::string_view source, std::string_view name);
-
 // A task's totals over the operations and fetches that have ended.
 struct TaskTotals {
   std::int64_t pairs_emitted = 0;

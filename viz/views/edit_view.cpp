@@ -178,6 +178,7 @@ void draw_output(Frame& frame, Rect area, int& scroll) {
   std::int64_t lines = 0;
   std::vector<std::pair<PairId, TaskId>> outputs;
   for (TaskId task = work.reduces > 0 ? work.maps : 0; task < count_of(work.tasks); ++task) {
+    if (!work.tasks[task].has_finished()) continue;
     const OperationId last = work.tasks[task].first_operation + work.tasks[task].operation_count - 1;
     lines += work.operations[last].records_out;
     for (const PairId pair : frame.replay().index().pairs_of_operation[last])
@@ -186,7 +187,9 @@ void draw_output(Frame& frame, Rect area, int& scroll) {
   area = titled_panel(
       ui, area, "Output",
       fmt::format("{}{}", lines > std::ssize(outputs) ? "a sample of " : "", counted(lines, "line")));
-  if (outputs.empty()) ui.text(area.take_top(20), "The output is empty.", Font::small, frame.theme.muted);
+  if (outputs.empty())
+    ui.text(area.take_top(20), work.failed_task() ? "The job failed." : "The output is empty.", Font::small,
+            frame.theme.muted);
   const auto [first, end] = visible_rows(ui, area, count_of(outputs), row_height, 0, scroll);
   for (const auto& [id, task] : std::span(outputs).subspan(first, end - first)) {
     const Pair& pair = work.pairs[id];
@@ -206,7 +209,7 @@ void draw_edit_view(Frame& frame, Rect area, EditState& state) {
   draw_output(frame, area.take_right(std::max(150.0F, area.w * 0.19F), gap), state.output_scroll);
   if (draft == nullptr) {
     frame.ui.paragraph(titled_panel(frame.ui, area, "Input"),
-                       "This recording’s input is not stored here, so it can be played but not changed.",
+                       "This recording comes from elsewhere, so it can be played but not changed.",
                        Font::body, frame.theme.muted);
     return;
   }

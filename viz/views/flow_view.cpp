@@ -107,8 +107,8 @@ class FlowPainter {
 
     const std::string name = task_name(replay_.run(), card.task);
     const bool has_started = frame_.has_happened(replay_.step_of(StepKind::attempt_started, id));
-    const std::string placed =
-        fmt::format("{} · {}", name, has_started ? node_name(attempt.node) : "waiting");
+    const char* unplaced = attempt.outcome == Outcome::never_started ? "never ran" : "waiting";
+    const std::string placed = fmt::format("{} · {}", name, has_started ? node_name(attempt.node) : unplaced);
     const std::string full =
         has_started && is_map ? fmt::format("{} · {}", placed, name_of(*attempt.locality)) : placed;
     const Color color = is_map ? theme_.muted : theme_.of_reducer(card.task - replay_.work().maps);
@@ -125,13 +125,15 @@ class FlowPainter {
     const bool is_map = card.task < replay_.work().maps;
     const std::string file =
         is_map ? split_name(replay_.run(), card.task) : part_file_name(replay_, card.task);
-    const float note = ui_.text_that_fits(rest, {card.note, card.note.empty() ? "" : "a sample"}, Font::small,
-                                          theme_.muted, Align::right);
+    std::string_view short_note = draws_every_record(replay_, card.task) ? "per task" : "a sample";
+    if (card.note.empty() || !replay_.work().tasks[card.task].has_finished()) short_note = {};
+    const float note =
+        ui_.text_that_fits(rest, {card.note, short_note}, Font::small, theme_.muted, Align::right);
     rest.take_right(note, note > 0 ? 14 : 0);
     ui_.text_that_fits(rest, {file}, Font::code, theme_.muted,
                        is_map || note > 0 ? Align::left : Align::right);
     ui_.fill(card.input, theme_.inset, 6);
-    if (is_map && !card.has_lines)
+    if (is_map && !card.has_lines && replay_.work().tasks[card.task].has_finished())
       ui_.text(card.input.inset(8, 0), "no line of its own", Font::small, theme_.muted);
     draw_unseen_marks(card);
   }

@@ -7,6 +7,7 @@
 
 #include "analysis/wording.h"
 #include "base/text.h"
+#include "recording/counting.h"
 #include "viz/views/views.h"
 
 namespace mrlab::viz {
@@ -71,6 +72,25 @@ std::vector<Counter> counters_to_show(const Recording& run, std::optional<TaskKi
   return shown;
 }
 
+// A task reports its own counters when it ends. `only` limits them to one task.
+void draw_user_counters(Frame& frame, Rect& area, std::optional<TaskId> only) {
+  const Replay& replay = frame.replay();
+  const std::vector<UserCounter> counters = user_counters(replay.work(), [&](TaskId task) {
+    return only.value_or(task) == task &&
+           frame.has_happened(replay.step_of(StepKind::attempt_ended, replay.index().attempt_of_task[task]));
+  });
+  for (const UserCounter& counter :
+       std::span(counters).first(std::min(count_of(counters), how_many_fit(area.h / 2, 23)))) {
+    Rect row = area.take_top(23);
+    frame.ui.explain(row, fmt::format("{}: {}", counter.group, counter.name),
+                     "One of the job’s own counters. Each task adds its share when it ends.");
+    row.take_right(
+        frame.ui.text(row, with_commas(counter.value), Font::small_bold, frame.theme.accent, Align::right),
+        6);
+    frame.ui.text(row, counter.name, Font::small, frame.theme.accent);
+  }
+}
+
 void draw_counters(Frame& frame, Rect area, int& scroll) {
   Ui& ui = frame.ui;
   const Replay& replay = frame.replay();
@@ -91,6 +111,7 @@ void draw_counters(Frame& frame, Rect area, int& scroll) {
     ui.explain(title, "A large run",
                "Within a phase these are estimated from its progress. At its end they are exact.");
   }
+  draw_user_counters(frame, area, is_of_task ? attempt.task : std::nullopt);
   const std::vector<Counter> shown =
       counters_to_show(replay.run(), is_of_task ? std::optional(attempt.kind) : std::nullopt);
   const float row_height = area.h >= 8 * 25 ? 25 : 21;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "analysis/wording.h"
 #include "base/text.h"
 #include "viz/model/task_state.h"
 #include "viz/views/views.h"
@@ -13,8 +14,24 @@ namespace {
 constexpr float source_row = 17;
 constexpr float chip_row = 26;
 
-void draw_source(Frame& frame, Rect area, std::span<const std::string_view> lines, bool is_emitting,
-                 int& scroll) {
+// A line that is too long goes on in the next row, further in. It breaks at a space, if it has one.
+std::vector<std::string> source_rows(std::string_view source, std::size_t width) {
+  std::vector<std::string> rows;
+  for (const std::string_view line : last_lines(source)) {
+    const std::size_t indent = std::min(line.find_first_not_of(' '), width / 3) + 4;
+    rows.emplace_back(line);
+    while (rows.back().size() > width) {
+      const std::size_t space = rows.back().rfind(' ', width);
+      if (space == std::string::npos || space <= indent) break;
+      std::string rest = std::string(indent, ' ') + rows.back().substr(space + 1);
+      rows.back().resize(space);
+      rows.push_back(std::move(rest));
+    }
+  }
+  return rows;
+}
+
+void draw_source(Frame& frame, Rect area, std::span<const std::string> lines, bool is_emitting, int& scroll) {
   Ui& ui = frame.ui;
   ui.fill(area, frame.theme.inset, 6);
   area = area.inset(8, 5);
@@ -32,6 +49,10 @@ void draw_source(Frame& frame, Rect area, std::span<const std::string_view> line
 void draw_input(Frame& frame, Rect row, const Call& call, bool is_map, std::optional<int> partition) {
   Ui& ui = frame.ui;
   const bool is_lit = frame.session.path() != nullptr && frame.session.path()->key() == call.key;
+  if (call.is_whole_task) {
+    ui.text(row, "no one record: these pairs come from the task as a whole", Font::small, frame.theme.muted);
+    return;
+  }
   if (is_map) {
     row.take_left(ui.text(row, fmt::format("{},", call.offset), Font::mono, frame.theme.muted), 8);
     ui.text(row, in_quotes(call.value, 200), Font::mono, frame.theme.ink);
@@ -91,7 +112,11 @@ void draw_current_call(Frame& frame, Rect area, TaskId task, TaskState& state) {
                       fmt::format("{}(){}", function, operation.ran_combiner() ? ", as the combiner" : ""),
                       id ? detail : "never called");
 
-  const std::vector<std::string_view> lines = function_source(replay.run().info.source, function);
+  const RunInfo& info = replay.run().info;
+  const std::string& reducing = operation.ran_combiner() ? info.combine_source : info.reduce_source;
+  const std::vector<std::string> lines =
+      source_rows(is_map ? info.map_source : reducing,
+                  how_many_fit(area.w - 18, ui.width_of("mmmmmmmmmm", Font::code) / 10));
   const bool is_emitting = id && std::ranges::any_of(replay.index().pairs_made_by[*id], [&](PairId pair) {
                              return replay.step_of(StepKind::pair_emitted, pair) == step;
                            });

@@ -31,6 +31,8 @@ void draw_header(Frame& frame, Rect area, AttemptId id) {
                                   to_seconds(attempt.start), to_seconds(attempt.end));
   if (attempt.locality)
     where += fmt::format(" · {} · {}", name_of(*attempt.locality), split_name(run, *attempt.task));
+  if (attempt.number > 0) where += fmt::format(" · attempt {}", attempt.number + 1);
+  if (attempt.outcome == Outcome::never_started) where = "never ran, because the job failed";
   ui.text(area, where, Font::body, frame.theme.muted);
 }
 
@@ -71,6 +73,13 @@ void draw_log(Frame& frame, Rect area, AttemptId id, int& scroll) {
   }
 }
 
+void draw_failure(Frame& frame, Rect area, const Failure& failure, int& scroll) {
+  area = titled_panel(frame.ui, area, "Why it fails",
+                      failure.log.empty() ? "" : "with the end of its standard error");
+  area.take_top(frame.ui.paragraph(area, failure.cause, Font::small_bold, frame.theme.danger), 6);
+  if (!failure.log.empty()) draw_lines(frame, area, failure.log, scroll, true);
+}
+
 }  // namespace
 
 void draw_task_view(Frame& frame, Rect area, TaskState& state) {
@@ -79,8 +88,13 @@ void draw_task_view(Frame& frame, Rect area, TaskState& state) {
     state.list_scroll = state.log_scroll = 0;
   }
   draw_header(frame, area.take_top(28, gap), id);
-  const std::optional<TaskId> task = frame.replay().timeline().attempts[id].task;
-  if (!task) {
+  const JobWork& work = frame.replay().work();
+  const Attempt& attempt = frame.replay().timeline().attempts[id];
+  const std::optional<TaskId> task = attempt.task;
+  if (attempt.failure)
+    draw_failure(frame, area.take_left(area.w * 0.62F, gap), work.failures[*attempt.failure],
+                 state.stderr_scroll);
+  if (!task || attempt.outcome != Outcome::succeeded) {
     draw_log(frame, area, id, state.log_scroll);
     return;
   }
@@ -89,6 +103,10 @@ void draw_task_view(Frame& frame, Rect area, TaskState& state) {
   draw_merge_tree(frame, data, *task, state);
   draw_current_call(frame, area.take_top(std::max(area.h * 0.58F, std::min(232.0F, area.h - 84)), gap), *task,
                     state);
+  if (const std::string& log = work.tasks[*task].log; !log.empty()) {
+    draw_lines(frame, titled_panel(frame.ui, area.take_right(area.w * 0.45F, gap), "Standard error"), log,
+               state.stderr_scroll, true);
+  }
   draw_log(frame, area, id, state.log_scroll);
 }
 

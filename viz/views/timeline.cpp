@@ -19,8 +19,9 @@ constexpr float frame_height = transport_height + axis_height + 20;
 void label_bar(Frame& frame, Rect rect, const Span& span) {
   const Attempt& attempt = frame.replay().timeline().attempts[span.attempt];
   const bool is_named = span.phase == (attempt.kind == TaskKind::master ? Phase::manage : Phase::start);
-  const std::string name =
+  std::string name =
       is_named ? attempt_name(frame.replay().run(), attempt) : std::string(name_of(span.phase));
+  if (is_named && attempt.outcome == Outcome::failed) name += " fails";
   frame.ui.text_that_fits(rect.inset(is_named && rect.w > 60 ? 6 : 1, 0),
                           {name, glossary::letters_of(span.phase)},
                           rect.h >= 18 ? Font::small_bold : Font::tiny, frame.theme.of(span.phase).ink(),
@@ -36,6 +37,7 @@ void draw_bar(Frame& frame, const TimelineLayout::Bar& bar, Rect lanes) {
   Rect rect = bar.rect;
   if (rect.w > 4) rect.w -= 1;
   ui.fill(rect, color, rect.h > 10 && rect.w > 8 ? 3 : 0);
+  if (attempt.outcome == Outcome::failed) ui.outline(rect, frame.theme.danger, 3, 2.5F);
   if (bar.is_lit && rect.w >= 8) ui.outline(rect, frame.theme.ink, 3, rect.h > 14 ? 2 : 1);
   if (bar.is_lit && rect.w < 8) ui.fill(Rect(bar.rect).take_top(2), frame.theme.ink);
   if (frame.session.selection() == span.attempt)

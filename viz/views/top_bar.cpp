@@ -38,7 +38,7 @@ void choice_menu(Frame& frame, const std::string& id, Rect rect, std::string_vie
 
 Choices things_to_open(const Session& session) {
   Choices choices;
-  const Place place{session.view() == View::start ? View::flow : session.view(), 0, {}, {}};
+  const Place place{shows_a_run(session.view()) ? session.view() : View::flow, 0, {}, {}};
   choices.heading("Scenarios");
   for (const Library::Entry& entry : session.library().scenarios) {
     choices.add_change({entry.title},
@@ -62,7 +62,7 @@ Choices more_choices(const Session& session) {
   choices.add_command("Save this view as a PNG", "Ctrl+S", Command::save_picture);
   choices.add_command("Keys", "?", Command::help);
   choices.heading("Bookmarks");
-  if (session.view() != View::start)
+  if (shows_a_run(session.view()))
     choices.add_command("Bookmark this moment", "Ctrl+B", Command::add_bookmark);
   for (int index = 0; const Bookmark& bookmark : session.preferences().bookmarks) {
     choices.add_change({bookmark.title, describe(bookmark.place)},
@@ -74,7 +74,8 @@ Choices more_choices(const Session& session) {
 
 void draw_tabs(Frame& frame, Rect& area) {
   Ui& ui = frame.ui;
-  for (const View view : {View::flow, View::cluster, View::task, View::edit}) {
+  for (const View view : {View::flow, View::cluster, View::task, View::edit, View::files}) {
+    if (shows_a_run(view) && !frame.session.has_run()) continue;
     const std::string name(name_of(view));
     const Rect tab = area.take_left(ui.width_of(capitalized(name), Font::body_bold) + 28);
     const Ui::Hit hit = ui.control("tab:" + name, tab.inset(2, 7));
@@ -121,13 +122,13 @@ void draw_top_bar(Frame& frame, Rect area) {
   ui.text(logo, "mrlab", Font::title, frame.theme.ink, Align::center);
   if (ui.control("home", logo.inset(0, 8)).is_clicked) frame.ask(Command::show_start);
   const bool has_run = frame.session.has_run();
-  choice_menu(frame, "open", area.take_left(std::clamp(area.w - 790, 150.0F, 290.0F), 14).inset(0, 8),
+  choice_menu(frame, "open", area.take_left(std::clamp(area.w - 850, 130.0F, 290.0F), 14).inset(0, 8),
               has_run ? frame.replay().run().info.title : "Open", things_to_open, true);
-  if (has_run) draw_tabs(frame, area);
+  draw_tabs(frame, area);
 
   const Rect present = area.take_right(button_width(ui, "Present"), 8).inset(0, 9);
   const Rect more = area.take_right(64, 12).inset(0, 9);
-  if (has_run && frame.session.view() != View::start) draw_quick_edits(frame, area);
+  if (shows_a_run(frame.session.view())) draw_quick_edits(frame, area);
   choice_menu(frame, "more", more, "More", more_choices, false);
   if (button(ui, "present", present, "Present", Emphasis::strong)) frame.ask(Command::present);
 }

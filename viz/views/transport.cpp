@@ -57,10 +57,13 @@ void draw_menus(Frame& frame, Rect& area) {
     });
   }
 
-  if (const auto picked = small_menu(
-          frame, "jump", area, "Jump",
-          {{"Next spill", "s"}, {"Next merge", "m"}, {"Next fetch", "f"}, {"Along the followed key", "n"}})) {
-    frame.ask(std::array{Command::next_spill, Command::next_merge, Command::next_fetch,
+  if (const auto picked = small_menu(frame, "jump", area, "Jump",
+                                     {{"Next spill", "s"},
+                                      {"Next merge", "m"},
+                                      {"Next fetch", "f"},
+                                      {"Next failure", "x"},
+                                      {"Along the followed key", "n"}})) {
+    frame.ask(std::array{Command::next_spill, Command::next_merge, Command::next_fetch, Command::next_failure,
                          Command::next_on_path}[*picked]);
   }
 }

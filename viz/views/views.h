@@ -13,6 +13,7 @@
 namespace mrlab::viz {
 
 void draw_top_bar(Frame& frame, Rect area);
+void draw_chain(Frame& frame, Rect area);
 void draw_narration(Frame& frame, Rect area);
 void draw_cluster_view(Frame& frame, Rect area);
 void draw_help(Frame& frame);
@@ -39,6 +40,7 @@ struct TaskState {
   int list_scroll = 0;
   int log_scroll = 0;
   int source_scroll = 0;
+  int stderr_scroll = 0;
   Playhead playhead;
 };
 void draw_task_view(Frame& frame, Rect area, TaskState& state);
@@ -60,6 +62,22 @@ struct EditState {
   int output_scroll = 0;
 };
 void draw_edit_view(Frame& frame, Rect area, EditState& state);
+
+struct FilesState {
+  std::string command;
+  std::string folder;  // that the scroll belongs to
+  std::string doomed;  // the path whose deletion waits for a second click
+  int list_scroll = 0;
+  int preview_scroll = 0;
+  int reply_scroll = 0;
+  int chosen_block = -1;
+};
+inline constexpr const char* command_field = "command";
+void draw_files_view(Frame& frame, Rect area, FilesState& state);
+void draw_blocks_on_cluster(Frame& frame, Rect area, FilesState& state);
+
+// Lines of a file or of a program's output, which the wheel scrolls.
+void draw_lines(Frame& frame, Rect area, std::string_view text, int& scroll, bool shows_end = false);
 
 struct SideState {
   std::string search;

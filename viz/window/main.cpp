@@ -15,6 +15,8 @@ struct Options {
   std::optional<std::string> view;
   std::optional<double> seconds;
   std::optional<int> step;
+  int job = 1;
+  std::optional<std::string> file;
   std::optional<std::string> followed_key;
   std::optional<std::string> size;
   std::optional<std::string> screenshot;
@@ -31,7 +33,9 @@ bool parse(int argc, char** argv, Options& options) {
   app.add_option("--scenario", options.scenario, "Run this scenario in the window, without recording it")
       ->excludes(run);
   app.add_option("--show", options.view, "The view to begin with")
-      ->check(CLI::IsMember({"start", "flow", "cluster", "task", "edit"}));
+      ->check(CLI::IsMember({"start", "flow", "cluster", "task", "edit", "files"}));
+  app.add_option("--job", options.job, "Of a chain, this job, counted from 1")->type_name("N");
+  app.add_option("--file", options.file, "In the Files view, this HDFS path")->type_name("PATH");
   CLI::Option* at = app.add_option("--at", options.seconds, "Put the playhead at this simulated time")
                         ->type_name("SECONDS");
   app.add_option("--step", options.step, "Or at this step, counted from 1")->type_name("N")->excludes(at);
@@ -70,13 +74,20 @@ Size parse_size(const std::string& text) {
 void open_as_asked(const Options& options, Window& window) {
   Session& session = window.app().session();
   const Place place{
-      from_name<View>(options.view.value_or("")).value_or(View::flow), 0, options.followed_key, {}};
+      from_name<View>(options.view.value_or("")).value_or(options.file ? View::files : View::flow),
+      0,
+      options.followed_key,
+      {},
+      options.job - 1};
+  session.show(place.view);
+  if (options.file) session.files().open(*options.file);
   if (options.run) session.open_run(*options.run, place);
   if (options.scenario) session.open_scenario(*options.scenario, place);
   session.is_presenting = options.is_presenting;
-  if (!session.is_busy()) return;
   window.wait_for_session();
+  if (!options.run && !options.scenario) return;
   if (!session.has_run()) throw Error(session.notice()->text);
+  if (session.job() != place.job) fail("--job must be from 1 to {}", session.jobs().size());
 
   const Replay& replay = session.replay();
   if (options.seconds) {

@@ -196,7 +196,7 @@ void Window::wait_for_a_reason_to_draw(double frame_start) {
   if (frames_owed_ > 0 || !input_->is_empty() || app_->fonts().is_stale() || app_->ui().is_focus_pending()) {
     frames_owed_ = std::max(frames_owed_ - 1, 0);
     glfwPollEvents();
-  } else if (session.has_run() && session.player().is_moving()) {
+  } else if (session.is_moving()) {
     glfwWaitEventsTimeout(std::max(frame_start + frame_seconds - glfwGetTime(), 1e-4));
   } else if (session.is_busy()) {
     glfwWaitEventsTimeout(progress_seconds);
@@ -227,7 +227,7 @@ void Window::run(const std::optional<Path>& state_file) {
 }
 
 void Window::wait_for_session() {
-  while (app_->session().is_busy()) {
+  while (app_->session().is_busy() || app_->session().files().is_busy()) {
     glfwWaitEventsTimeout(progress_seconds);
     app_->session().update(0);
   }
