@@ -1,0 +1,7 @@
+#!/usr/bin/env python3
+import itertools
+import sys
+
+pairs = (line.rstrip("\n").split("\t") for line in sys.stdin)
+for word, group in itertools.groupby(pairs, key=lambda pair: pair[0]):
+    print(f"{word}\t{sum(int(count) for _, count in group)}")
