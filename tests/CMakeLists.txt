@@ -17,7 +17,7 @@ get_target_property(oracle_jar oracle JAR_FILE)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources} parity/jobs.cpp)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_support PUBLIC mrlab_simulation mrlab_analysis PRIVATE ZLIB::ZLIB)
+target_link_libraries(test_support PUBLIC mrlab_simulation mrlab_analysis PRIVATE ZLIB::ZLIB BZip2::BZip2)
 target_compile_definitions(test_support PUBLIC
   MRLAB_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   MRLAB_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/mrlab"
@@ -35,7 +35,7 @@ endfunction()
 mrlab_tests(parity_tests parity)
 add_dependencies(parity_tests oracle)
 
-mrlab_tests(sim_tests base kernel hdfs mapreduce scheduler scenario recording analysis cli)
+mrlab_tests(sim_tests base kernel hdfs mapreduce scheduler scenario recording analysis cli jobs streaming)
 target_link_libraries(sim_tests PRIVATE SQLiteCpp absl::strings nlohmann_json::nlohmann_json)
 add_dependencies(sim_tests mrlab)
 
@@ -48,3 +48,4 @@ target_link_libraries(zipf_text PRIVATE mrlab_kernel)
 add_executable(window_bench bench/window_bench.cpp)
 target_link_libraries(window_bench PRIVATE mrlab_viz)
 add_custom_target(benchmarks DEPENDS mrlab mrlab-view oracle zipf_text window_bench)
+include(shell/tests.cmake)

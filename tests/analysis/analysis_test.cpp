@@ -39,7 +39,7 @@ TEST(KeyPath, LeadsFromExactlyTheLinesWithTheWordToItsOutput) {
     Scenario scenario = random_scenario(random);
     const std::string text = random_words(random, 1500, 30);
     scenario.inputs = {Input::text("words", text)};
-    const Replay replay(simulate(scenario).recording);
+    const Replay replay(simulate(scenario).last());
     const std::string key = random.pick(replay.work().pairs).key;
     const KeyPath path(replay, key);
     ASSERT_EQ(offsets_on(replay, path), offsets_of_lines_with(text, key));
@@ -54,7 +54,7 @@ TEST(KeyPath, InALargeRunIsWholeOnlyForAFollowedKey) {
   Scenario scenario =
       scenario_with({{"words", text}}, {"dfs.blocksize=400k", "io.sort.mb=300k", "mapreduce.job.reduces=3"});
   scenario.followed_keys = {"wc", "absent"};
-  const Replay replay(simulate(scenario, 2).recording);
+  const Replay replay(simulate(scenario, 2).last());
   const KeyPath path(replay, "wc");
   EXPECT_EQ(path.coverage(), KeyPath::Coverage::whole);
   EXPECT_EQ(offsets_on(replay, path), offsets_of_lines_with(text, "wc"));
@@ -68,7 +68,7 @@ TEST(KeyPath, SaysWhenAFollowedKeyHadTooManyPairs) {
   for (int line = 0; line < 60'000; ++line) text += "a a\n";
   Scenario scenario = scenario_with({{"words", text}});
   scenario.followed_keys = {"a"};
-  const Replay replay(simulate(scenario).recording);
+  const Replay replay(simulate(scenario).last());
   const KeyPath path(replay, "a");
   EXPECT_EQ(path.coverage(), KeyPath::Coverage::first_pairs);
   EXPECT_THAT(path.summary(), testing::Contains("map() emitted 120,000 pairs"));
@@ -86,16 +86,15 @@ struct Longest : Reducer<Int, Text, Text, Null> {
 };
 
 TEST(KeyPath, CrossesAReducerThatChangesTheKey) {
-  const FinishedRun run =
-      simulate(scenario_with({{"f", "aa\nbbb\ncc\n"}}), 1, BuiltInJob{make_job<ByLength, Longest>(), ""});
+  const FinishedRun run = simulate(scenario_with({{"f", "aa\nbbb\ncc\n"}}), 1, make_job<ByLength, Longest>());
   EXPECT_EQ(output_files(run).at("part-r-00000"), "length 2\nlength 3\n");
-  const Replay replay(run.recording);
+  const Replay replay(run.last());
   EXPECT_EQ(offsets_on(replay, KeyPath(replay, "length 2")), (std::vector<std::int64_t>{0, 7}));
   EXPECT_EQ(replay.work().pairs[KeyPath(replay, "3").outputs().at(0)].key, "length 3");
 }
 
 std::string story_of(const char* scenario) {
-  const Replay replay(simulate(load_scenario(scenario)).recording);
+  const Replay replay(simulate(load_scenario(scenario)).last());
   std::string story;
   for (StepId step = 0; step <= replay.last_step(); ++step) story += narrate(replay, step) + "\n";
   return story;
@@ -119,7 +118,7 @@ TEST(Narration, SaysWhatHappenedAndWhy) {
 TEST(Narration, EveryStepHasOnePrintableSentence) {
   Random random(1, "sentences");
   for (int round = 0; round < 60; ++round) {
-    const Replay replay(simulate(random_scenario(random)).recording);
+    const Replay replay(simulate(random_scenario(random)).last());
     for (StepId step = 0; step <= replay.last_step(); ++step) {
       const std::string sentence = narrate(replay, step);
       ASSERT_TRUE(std::isupper(sentence.front()) != 0 && sentence.back() == '.' &&
@@ -133,9 +132,9 @@ TEST(JobLog, OnHadoopOneTheThirdMapWaitsForASlot) {
   for (int seed = 0; seed < 20; ++seed) {
     Scenario scenario = load_scenario("three-maps");
     scenario.seed = seed;
-    const Recording run = simulate(scenario).recording;
+    const Recording run = simulate(scenario).last();
     EXPECT_NEAR(to_seconds(run.info.duration), 16, 1.5);
-    const std::string log = job_log(run, 3);
+    const std::string log = job_log({&run, 1});
     EXPECT_LT(log.find("JobClient:  map 0% reduce 0%\n"), log.find("JobClient:  map 66% reduce 0%\n"));
     EXPECT_LT(log.find("JobClient:  map 66% reduce 0%\n"), log.find("map 100%"));
     EXPECT_THAT(log, HasSubstr("JobClient:     Data-local map tasks=3\n"));
@@ -144,11 +143,11 @@ TEST(JobLog, OnHadoopOneTheThirdMapWaitsForASlot) {
 }
 
 TEST(JobLog, HasHadoopThreesLayout) {
-  const std::string log = job_log(simulate(load_scenario("wordcount")).recording, 7);
+  const std::string log = job_log(simulate(load_scenario("wordcount")).jobs);
   EXPECT_THAT(
       log,
       testing::ContainsRegex(
-          "[0-9-]{10} [0-9:]{8},[0-9]{3} INFO mapreduce.Job: Job job_[0-9]+_0007 completed successfully\n"));
+          "[0-9-]{10} [0-9:]{8},[0-9]{3} INFO mapreduce.Job: Job job_[0-9]+_0001 completed successfully\n"));
   EXPECT_THAT(log,
               HasSubstr(fmt::format("Counters: {}\n\tFile System Counters\n", std::ranges::count(log, '='))));
   EXPECT_THAT(log, HasSubstr("\tJob Counters \n\t\tLaunched map tasks=2\n"));

@@ -14,7 +14,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import shell_bench
+
 GCIDE = Path("/usr/share/dictd/gcide.dict.dz")
+SCRIPTS = Path(__file__).resolve().parents[2] / "scenarios/code"
 Command = Sequence[str | Path]
 
 
@@ -30,6 +33,8 @@ class Bench:
         self.scratch = scratch
         self.mrlab = build / "bin/mrlab"
         self.environment = os.environ | {"MRLAB_HOME": str(scratch / "home")}
+        # Were PYTHONUNBUFFERED set, it would slow only the peers' scripts.
+        self.environment.pop("PYTHONUNBUFFERED", None)
         self.misses: list[str] = []
 
     def measure(self, command: Command) -> Usage:
@@ -115,6 +120,46 @@ class Bench:
             verdict = self.verdict(f"1 GB {name}", "under 600 MB", usage.peak_mb < 600)
             print(f"| {name} | {usage.seconds:.1f} s | {usage.peak_mb:.0f} MB | {verdict} |", flush=True)
 
+    def shell(self) -> None:
+        print("\n| Command | Time | Target |\n|---|--:|---|")
+        for name, milliseconds in shell_bench.run(self.mrlab, self.scratch):
+            print(
+                f"| {name} | {milliseconds:.1f} ms | {self.verdict(name, 'under 20 ms', milliseconds < 20)} |"
+            )
+
+    def streaming_round(self, source: Path) -> tuple[float, float, float]:
+        """The seconds of mrlab, of the pipeline and of Madoop, whose outputs must agree."""
+        for folder in ("home", "madoop"):
+            shutil.rmtree(self.scratch / folder, ignore_errors=True)
+        mapper, reducer = SCRIPTS / "mapper.py", SCRIPTS / "reducer.py"
+        scripts: Command = ["-mapper", mapper, "-reducer", reducer]
+        self.measure([self.mrlab, "hdfs", "dfs", "-put", source, "in"])
+        ours = self.measure([self.mrlab, "mapred", "streaming", "-input", "in", "-output", "out", *scripts])
+        pipeline = '"$0" <"$2" | LC_ALL=C sort | "$1" >"$3"'
+        piped = self.measure(["sh", "-c", pipeline, mapper, reducer, source, self.scratch / "piped"])
+        paths: Command = ["-input", source, "-output", self.scratch / "madoop"]
+        madoop = self.measure([self.build / "venv/bin/madoop", *paths, *scripts])
+        outputs = [
+            subprocess.check_output([self.mrlab, "hdfs", "dfs", "-cat", "out/part*"], env=self.environment),
+            (self.scratch / "piped").read_bytes(),
+            b"".join(part.read_bytes() for part in (self.scratch / "madoop").iterdir()),
+        ]
+        if len({tuple(sorted(output.splitlines())) for output in outputs}) != 1:
+            sys.exit("streaming: the outputs differ")
+        return ours.seconds, piped.seconds, madoop.seconds
+
+    def streaming(self) -> None:
+        rounds = [self.streaming_round(self.zipf(20)) for _ in range(3)]
+        ours, piped, madoop = (statistics.median(times) for times in zip(*rounds, strict=True))
+        print(
+            "\n| Python word count, 20 MB, against | mrlab | Peer | Ratio | Target |\n|---|--:|--:|--:|---|"
+        )
+        for name, theirs, least in (("a shell pipeline", piped, 1), ("Madoop", madoop, 2)):
+            verdict = self.verdict(name, f"{least}x", theirs / ours >= least)
+            print(
+                f"| {name} | {ours:.2f} s | {theirs:.2f} s | {theirs / ours:.1f}x | {verdict} |", flush=True
+            )
+
     def idle_share(self) -> float:
         """Of one core, over three seconds, once the window has settled."""
         with subprocess.Popen(
@@ -157,7 +202,13 @@ class Bench:
 
 
 def main() -> None:
-    parts = {"jobs": Bench.jobs, "memory": Bench.memory, "window": Bench.window}
+    parts = {
+        "jobs": Bench.jobs,
+        "memory": Bench.memory,
+        "window": Bench.window,
+        "shell": Bench.shell,
+        "streaming": Bench.streaming,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     parser.add_argument("part", nargs="?", choices=parts)

@@ -212,7 +212,6 @@ TEST_F(Cli, RunsMadeAtOnceAllGetTheirOwnId) {
 
 TEST_F(Cli, ADamagedRunHidesNoOtherAndLosesNoFiles) {
   for (const char* scenario : {"wordcount", "spills", "locality"}) mrlab({"run", scenario});
-  const std::string whole = read_file(at("home/runs/2.sqlite"));
   scratch_.write("home/runs/2.sqlite", "broken");
   EXPECT_EQ(json({"runs", "list", "--json"}).size(), 2);
   EXPECT_THAT(mrlab({"runs", "list"}).err, HasSubstr("2.sqlite"));

@@ -30,6 +30,13 @@ public final class Oracle {
     }
   }
 
+  private static Job describe(JobConf conf) throws Exception {
+    if (conf.get("oracle.job").equals("streaming")) {
+      return Streaming.describe(conf);
+    }
+    return conf.get("oracle.api").equals("old") ? OldApi.describe(conf) : NewApi.describe(conf);
+  }
+
   private static void run(JobConf conf, String folder) throws Exception {
     for (String line : Files.readAllLines(Paths.get(folder, "settings"))) {
       String[] keyAndValue = line.split("=", 2);
@@ -42,7 +49,7 @@ public final class Oracle {
     FileInputFormat.setInputPaths(conf, new Path(BlockFileSystem.HOME + "/input"));
     FileOutputFormat.setOutputPath(conf, new Path(BlockFileSystem.HOME + "/hadoop"));
 
-    Job job = conf.get("oracle.api").equals("old") ? OldApi.describe(conf) : NewApi.describe(conf);
+    Job job = describe(conf);
     boolean succeeded = job.waitForCompletion(false);
     try (PrintWriter out = new PrintWriter(folder + "/counters")) {
       if (!succeeded) {

@@ -67,19 +67,19 @@ TEST(DataPath, KeepingLineageChangesNoResult) {
   const FinishedRun plain = simulate(scenario);
   scenario.followed_keys = {"wc", "lb"};
   const FinishedRun followed = simulate(scenario);
-  EXPECT_GT(followed.recording.work.pairs.size(), plain.recording.work.pairs.size() + 1000);
-  EXPECT_EQ(followed.recording.counters, plain.recording.counters);
-  EXPECT_TRUE(followed.recording.timeline == plain.recording.timeline);
+  EXPECT_GT(followed.last().work.pairs.size(), plain.last().work.pairs.size() + 1000);
+  EXPECT_EQ(followed.last().counters, plain.last().counters);
+  EXPECT_TRUE(followed.last().timeline == plain.last().timeline);
   EXPECT_EQ(output_files(followed), output_files(plain));
 }
 
 TEST(DataPath, EveryRecordIsKeptUpToTheLimitAndASampleBeyond) {
   std::string text;
   for (int line = 0; line < 25'000; ++line) text += "a b c d\n";
-  const JobWork whole = simulate(scenario_with({{"f", text}})).recording.work;
+  const JobWork whole = simulate(scenario_with({{"f", text}})).last().work;
   EXPECT_TRUE(whole.has_every_record);
   EXPECT_EQ(whole.pairs.size(), 100'000 + 4 + 4);
-  const JobWork sampled = simulate(scenario_with({{"f", text + "e"}})).recording.work;
+  const JobWork sampled = simulate(scenario_with({{"f", text + "e"}})).last().work;
   EXPECT_FALSE(sampled.has_every_record);
   EXPECT_LT(sampled.pairs.size(), 200);
   EXPECT_EQ(sampled.top_keys.front().count, 25'000);

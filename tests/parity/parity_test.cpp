@@ -1,6 +1,6 @@
 // Runs seeded random jobs on real Hadoop and on mrlab, and compares part files and counters.
 // MRLAB_PARITY_SEED chooses other cases.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -28,11 +28,19 @@ struct Case {
   // Without its native library, Hadoop writes bzip2 with an encoder of its own, which makes other choices
   // than libbz2. These counters measure such data, so they can only be close.
   std::vector<Counter> bzip2_sizes;
+  std::optional<StreamingSpec> streaming;
 
   void set(std::string_view key, const auto& value) { settings.push_back(fmt::format("{}={}", key, value)); }
   std::string describe() const {
-    std::string text =
-        fmt::format("oracle.job={}\noracle.api={}\noracle.combiner={}\n", job, name_of(api), combiner);
+    std::string text = fmt::format("oracle.job={}\noracle.api={}\noracle.combiner={}\n",
+                                   streaming ? "streaming" : job, name_of(api), combiner);
+    if (streaming) {
+      text += fmt::format(
+          "{0}mapper={1}\n{0}combiner={2}\n{0}reducer={3}\n{0}partitioner={4}\n{0}"
+          "cmdenv={5}\n",
+          "oracle.streaming.", streaming->mapper, streaming->combiner, streaming->reducer,
+          streaming->partitioner, fmt::join(streaming->environment, ""));
+    }
     for (const std::string& setting : settings) text += setting + "\n";
     return text;
   }
@@ -51,7 +59,7 @@ std::map<std::string, std::int64_t> hadoop_counters(const Path& file) {
   std::string name;
   for (std::int64_t value = 0; lines >> name >> value;) {
     const std::optional<Counter> known = from_name<Counter>(name);
-    if (known && is_data_counter(*known)) counters[name] = value;
+    if (known ? is_data_counter(*known) : name.starts_with("own")) counters[name] = value;
   }
   return counters;
 }
@@ -122,19 +130,24 @@ class Parity : public testing::Test {
     scenario.inputs = {Input::local(folder / "input")};
     scenario.api = given.api;
     scenario.use_combiner = given.combiner;
-    const BuiltInJob job{parity_jobs().at(given.job), ""};
+    if (given.streaming) scenario.use_streaming(*given.streaming);
+    const std::optional<Job> job =
+        given.streaming ? std::nullopt : std::optional(parity_jobs().at(given.job));
     std::map<std::string, std::int64_t> expected_counters = hadoop_counters(folder / "counters");
     if (expected_counters.empty()) {
       ++failed_on_both_;
-      EXPECT_THROW(simulate(scenario, 2, job), Error) << "the job failed on Hadoop";
+      Status status = Status::failed;
+      error_of([&] { status = simulate(scenario, 2, job).last().info.status; });
+      EXPECT_EQ(status, Status::failed) << "the job failed on Hadoop";
       return;
     }
 
     const FinishedRun run = simulate(scenario, 2, job);
     std::map<std::string, std::int64_t> counters;
-    for (const auto& [counter, value] : run.recording.counters) {
+    for (const auto& [counter, value] : run.last().counters) {
       if (is_data_counter(counter)) counters[std::string(name_of(counter))] = value;
     }
+    for (const UserCounter& own : run.last().user_counters) counters[own.name] = own.value;
     for (const Counter size : given.bzip2_sizes) {
       const std::string name(name_of(size));
       EXPECT_LE(std::abs(counters.at(name) - expected_counters.at(name)), expected_counters.at(name) / 50)
@@ -153,7 +166,7 @@ class Parity : public testing::Test {
           << entry.path();
     }
     EXPECT_TRUE(files.empty()) << "Hadoop did not write " << files.begin()->first;
-    note_coverage(run.recording.work);
+    note_coverage(run.last().work);
   }
 
   void note_coverage(const JobWork& work) {
@@ -171,6 +184,98 @@ class Parity : public testing::Test {
   int most_spills_ = 0;
   int failed_on_both_ = 0;
 };
+
+// Lines of fields that are words or numbers of several spellings. In a ragged table some are empty or
+// missing.
+std::string random_table(Random& random, std::string_view separator, bool is_ragged) {
+  constexpr std::array fields = {"a",   "b",  "ab",  "B",   "é",    "1", "2",    "10",
+                                 "010", "-3", "-20", "1.5", "1.50", "0", "-0.5", "7x"};
+  std::string text;
+  for (int line = 20 + random.below(60); line > 0; --line) {
+    for (int field = is_ragged ? random.below(5) : 3 + random.below(2); field >= 0; --field)
+      text.append(is_ragged && random.below(6) == 0 ? "" : random.pick(fields))
+          .append(field > 0 ? separator : "\n");
+  }
+  return text;
+}
+
+TEST_F(Parity, StreamingScripts) {
+  const auto script = [&](const char* name, const char* text) {
+    return "/bin/sh " + scratch_.write(name, text).string();
+  };
+  const std::string words = script("words.sh", R"(awk '{ for (i = 1; i <= NF; i++) print $i "\t1" }')");
+  const std::string sum = script(
+      "sum.sh",
+      R"(awk -F '\t' 'NR > 1 && $1 "" != k { print k "\t" n; n = 0 } { k = $1 ""; n += $2 } END { if (NR) print k "\t" n }')");
+  const std::string facts = script("facts.sh", R"(n=$(wc -l); echo "reporter:counter:g,ownLines,$n" >&2
+printf '%s\r\n\n%s\tb\tc\rlast' "$MINE $mapreduce_task_partition $mapreduce_task_ismap" "${mapreduce_map_input_file##*/}")");
+  const std::string totals =
+      script("totals.sh", R"(awk '{ print "LongValueSum:s" $1 "\t" NF; print "LongValueMax:m\t" length($0)
+print "LongValueMin:n\t" NF; print "DoubleValueSum:d\t0.25"; print "UniqValueCount:u\t" $1
+print "StringValueMax:x\t" $1; print "StringValueMin:y\t" $1; print "ValueHistogram:h\t" $1 }')");
+  const std::vector<StreamingSpec> jobs = {{words, "", sum, "", {}},
+                                           {words, sum, sum, "", {}},
+                                           {words, "", "NONE", "", {}},
+                                           {words, "", "", "", {}},
+                                           {"/bin/cat", "", "/usr/bin/wc", "", {}},
+                                           {facts, "", facts, "", {"MINE=yes"}},
+                                           {totals, "", "aggregate", "", {}},
+                                           {"/usr/bin/head -n 2", "", "/usr/bin/uniq -c", "", {}},
+                                           {"/bin/false", "", "", "", {}},
+                                           {words, "", "/bin/false", "", {}}};
+  std::vector<Case> cases;
+  for (int index = 0; index < 30; ++index) {
+    Case& next = cases.emplace_back(begin_case({"wordcount"}, 1 + random_.below(3)));
+    next.streaming = jobs[index % jobs.size()];
+    next.combiner = true;
+    next.set("dfs.blocksize", 1024);
+    next.files["a"] = random_words(random_, 1500, 30);
+    if (next.streaming->mapper == "/bin/cat") next.files["b"] = awkward_text(random_, 600);
+  }
+  expect_same_as_hadoop(cases);
+  EXPECT_EQ(failed_on_both_, 6);
+}
+
+TEST_F(Parity, StreamingKeyFields) {
+  constexpr std::array orders = {"-k1,1", "-k2,2n",    "-k2,2nr -k1,1", "-k1,1r -k3",     "-n",
+                                 "-r",    "-k1.2,2.1", "-k2n -k1,1nr",  "-nr -k1,1 -k2,2"};
+  constexpr std::array partitions = {"-k1,1", "-k1,2", "-k2", "-k2,2 -k1,1", "-k1.2,1.2", "-k3,3"};
+  std::vector<Case> cases;
+  for (int index = 0; index < 54; ++index) {
+    // Hadoop's comparator is no order for keys that lack a field or have the field -0, which the separators
+    // "::" and "." bring about. Those are only partitioned.
+    const bool is_ragged = index >= 36;
+    Case& next = cases.emplace_back(begin_case({"wordcount"}, 1 + random_.below(4)));
+    const std::string separator =
+        is_ragged ? random_.pick(std::array{".", "::"}) : random_.pick(std::array{",", ";"});
+    next.streaming = {"/bin/cat",
+                      index % 5 == 0 ? "/bin/cat" : "",
+                      index % 2 == 0 ? "/bin/cat" : "",
+                      "org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner",
+                      {}};
+    next.combiner = true;
+    next.set("stream.map.output.field.separator", separator);
+    next.set("stream.num.map.output.key.fields", is_ragged ? 1 + random_.below(4) : 3 + random_.below(2));
+    next.set(index % 2 == 0 ? "map.output.key.field.separator" : "mapreduce.map.output.key.field.separator",
+             separator);
+    next.set("mapreduce.job.output.key.comparator.class",
+             "org.apache.hadoop.mapreduce.lib.partition.KeyFieldBasedComparator");
+    next.set("mapreduce.partition.keycomparator.options", is_ragged ? "" : orders[index % orders.size()]);
+    next.set("mapreduce.partition.keypartitioner.options", random_.pick(partitions));
+    // It also cuts a combiner's keys, which would then lack fields.
+    if (index % 4 == 0 && (is_ragged || next.streaming->combiner.empty()))
+      next.set("stream.reduce.output.field.separator", separator);
+    next.files = {{"a", random_table(random_, separator, is_ragged)},
+                  {"b", random_table(random_, separator, is_ragged)}};
+    // Nor is it one for equal decimals that more text follows.
+    if (const std::string_view order = orders[index % orders.size()];
+        !is_ragged && (order == "-n" || order.starts_with("-k2n"))) {
+      for (auto& [name, text] : next.files) std::erase(text, '.');
+    }
+  }
+  expect_same_as_hadoop(cases);
+  EXPECT_EQ(failed_on_both_, 0);
+}
 
 TEST_F(Parity, SplitsLinesAndEncodings) {
   std::vector<Case> cases;

@@ -24,7 +24,7 @@ class RecordingFile : public testing::Test {
  protected:
   Path written(const Recording& recording) {
     std::filesystem::remove(file_);
-    write_recording(recording, file_, monitor_);
+    write_recording({&recording, 1}, file_, monitor_);
     return file_;
   }
   void execute(const std::string& sql) const {
@@ -45,13 +45,25 @@ TEST_F(RecordingFile, ReadsBackWhole) {
     Scenario scenario = random_scenario(random);
     scenario.title = "'); DROP TABLE run; --";
     scenario.followed_keys = {"the"};
-    const Recording recording = simulate(scenario).recording;
-    ASSERT_TRUE(read_recording(written(recording)) == recording) << recipe_of(scenario);
+    const Recording recording = simulate(scenario).last();
+    ASSERT_TRUE(read_recording(written(recording)).at(0) == recording) << recipe_of(scenario);
   }
 }
 
+TEST_F(RecordingFile, ChainsAndFailedJobsReadBackWhole) {
+  Scenario failing = load_scenario("mean");
+  failing.inputs.push_back(Input::text("bad.csv", "north,many\n"));
+  for (const Scenario& scenario : {load_scenario("pagerank"), load_scenario("streaming"), failing}) {
+    const FinishedRun run = simulate(scenario);
+    std::filesystem::remove(file_);
+    write_recording(run.jobs, file_, monitor_);
+    EXPECT_TRUE(read_recording(file_) == run.jobs) << scenario.name;
+  }
+  EXPECT_EQ(read_summary(file_).info.status, Status::failed);
+}
+
 TEST_F(RecordingFile, ForeignDamagedAndNewerFilesAreNamedAsSuch) {
-  const Recording recording = simulate(load_scenario("spills")).recording;
+  const Recording recording = simulate(load_scenario("spills")).last();
   EXPECT_THAT(cause(), HasSubstr("No such file"));
   scratch_.write("run.sqlite", std::string(5000, 'x'));
   EXPECT_THAT(cause(), HasSubstr("not a database"));
@@ -71,7 +83,7 @@ TEST_F(RecordingFile, ForeignDamagedAndNewerFilesAreNamedAsSuch) {
 
 // Whatever passes validation must be safe to replay.
 TEST_F(RecordingFile, ADamagedCellIsRefusedOrHarmless) {
-  const Recording recording = simulate(load_scenario("spills")).recording;
+  const Recording recording = simulate(load_scenario("spills")).last();
   std::vector<std::tuple<std::string, std::string, int>> cells;
   schema::for_each_table(recording, [&](const auto& table, const auto& rows) {
     std::apply(
@@ -89,10 +101,10 @@ TEST_F(RecordingFile, ADamagedCellIsRefusedOrHarmless) {
         random.pick(std::array{"NULL", "-1", "0", "1", "7", "99999999", "'[]'", "'map'", "'reduce'"}),
         random.below(std::max(rows, 1))));
     try {
-      const Replay replay(read_recording(file_));
+      const Replay replay(read_recording(file_).at(0));
       const KeyPath path(replay, "rain");
       for (StepId step = 0; step <= replay.last_step(); ++step) ASSERT_FALSE(narrate(replay, step).empty());
-      ASSERT_FALSE(job_log(replay.run(), 1).empty());
+      ASSERT_FALSE(job_log({&replay.run(), 1}).empty());
     } catch (const Error&) {
       ++refused;
     }
@@ -111,7 +123,7 @@ TEST_F(RecordingFile, EveryColumnIsDocumentedAndTheExampleQueriesRun) {
     };
     std::apply([&](const auto&... column) { (has(column.name), ...); }, table.columns);
   };
-  const Recording recording = simulate(load_scenario("locality")).recording;
+  const Recording recording = simulate(load_scenario("locality")).last();
   check(schema::run, 0);
   schema::for_each_table(recording, check);
 
@@ -148,13 +160,13 @@ TEST_F(Store, ARunRepeatsAfterItsInputIsDeleted) {
   scratch_.write("in/large", random_words(random_, 400'000, 100));
   scratch_.write("in/empty", "");
   scenario.use_local_inputs({scratch_.write("in/small", "a b a\n").parent_path()});
-  const Recording recording = read_recording(workspace_.file_of(record(scenario)));
+  const Recording recording = read_recording(workspace_.file_of(record(scenario))).at(0);
   std::filesystem::remove_all(scratch_.path() / "in");
 
   const std::vector<ContentPtr> contents = stored_contents(recording, workspace_);
   const FinishedRun again = simulate(scenario_of(recording, contents));
-  EXPECT_TRUE(again.recording.work == recording.work && again.recording.timeline == recording.timeline);
-  EXPECT_EQ(output_files(again), output_files({recording, contents}));
+  EXPECT_TRUE(again.last().work == recording.work && again.last().timeline == recording.timeline);
+  EXPECT_EQ(output_files(again), output_files({{recording}, contents}));
 }
 
 TEST_F(Store, ContentsLieOnceAndGoWithTheirLastRun) {

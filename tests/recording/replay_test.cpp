@@ -72,7 +72,7 @@ void expect_job_counters_at_the_end(const Replay& replay) {
 TEST(Replay, AnySeekGivesTheStateOfStraightPlayback) {
   Random random(1, "seeking");
   for (int round = 0; round < 60; ++round) {
-    const Replay replay(simulate(random_scenario(random)).recording);
+    const Replay replay(simulate(random_scenario(random)).last());
     const std::vector<State> states = play_straight_through(replay);
     for (int jump = 0; jump < 100; ++jump) {
       const StepId step = random.below(replay.last_step() + 1);
@@ -90,7 +90,7 @@ TEST(Replay, RecordsAloneAccountForTheRecordCountersAndComeInCausalOrder) {
   using enum Counter;
   Random random(1, "order");
   for (int round = 0; round < 100; ++round) {
-    const Replay replay(simulate(random_scenario(random)).recording);
+    const Replay replay(simulate(random_scenario(random)).last());
     const JobWork& work = replay.work();
     Counts counts;
     for (StepId id = 0; id <= replay.last_step(); ++id) {
@@ -117,7 +117,7 @@ TEST(Replay, ASampledRunsCountersRiseSteadilyToTheJobs) {
   Random random(1, "sampled");
   const Replay replay(simulate(scenario_with({{"big", random_words(random, 2'000'000, 3000)}},
                                              {"dfs.blocksize=300k", "io.sort.mb=400k"}))
-                          .recording);
+                          .last());
   ASSERT_FALSE(replay.work().has_every_record);
   Counts before;
   std::set<std::int64_t> values_seen;

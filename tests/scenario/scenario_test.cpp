@@ -87,19 +87,19 @@ TEST(Scenario, SavedAndRepeatedRunsAreTheSame) {
     scenario.inputs.push_back(Input::text("file0", "the same name\r\n"));
     const FinishedRun run = simulate(scenario);
     const Path file = scratch.path() / "saved.toml";
-    save_scenario(scenario_of(run.recording, run.contents), file);
+    save_scenario(scenario_of(run.last(), run.contents), file);
     const FinishedRun again = simulate(load_scenario(file.string()));
-    ASSERT_EQ(again.recording.info.recipe, run.recording.info.recipe);
-    ASSERT_TRUE(again.recording.work == run.recording.work &&
-                again.recording.timeline == run.recording.timeline);
+    ASSERT_EQ(again.last().info.recipe, run.last().info.recipe);
+    ASSERT_TRUE(again.last().work == run.last().work && again.last().timeline == run.last().timeline);
   }
 }
 
 TEST(BundledScenarios, EachShowsWhatItSays) {
-  EXPECT_THAT(bundled_scenarios(), testing::ElementsAre("wordcount", "block-boundary", "combiner-effect",
-                                                        "locality", "spills", "three-maps"));
+  EXPECT_THAT(bundled_scenarios(), testing::IsSupersetOf({"block-boundary", "combiner-effect", "locality",
+                                                          "small-files", "spills", "three-maps"}));
+  EXPECT_EQ(bundled_scenarios().front(), "wordcount");
   EXPECT_TRUE(load_scenario("wordcount").configuration.values().empty());
-  const auto run = [](const char* name) { return simulate(load_scenario(name)).recording; };
+  const auto run = [](const char* name) { return simulate(load_scenario(name)).last(); };
 
   const Recording three = run("three-maps");
   EXPECT_EQ(three.work.maps, 3);
@@ -115,7 +115,7 @@ TEST(BundledScenarios, EachShowsWhatItSays) {
 
   Scenario without = load_scenario("combiner-effect");
   without.use_combiner = false;
-  EXPECT_GT(to_seconds(simulate(without).recording.info.duration),
+  EXPECT_GT(to_seconds(simulate(without).last().info.duration),
             to_seconds(run("combiner-effect").info.duration) + 3);
 }
 

@@ -116,7 +116,7 @@ TEST(Scheduler, PropertiesHoldOnRandomScenarios) {
   for (int round = 0; round < 300 && !HasFailure(); ++round) {
     const Scenario scenario = random_scenario(random);
     SCOPED_TRACE(recipe_of(scenario));
-    const Recording run = simulate(scenario).recording;
+    const Recording run = simulate(scenario).last();
     validate(run);
     expect_within_capacity(run);
     expect_links_within_capacity(run);
@@ -146,9 +146,9 @@ TEST(Scheduler, TheSameSeedGivesTheSameRecordingAtAnyThreadCount) {
                                {"dfs.blocksize=50k", "io.sort.mb=20k", "mapreduce.job.reduces=5"});
       scenario.followed_keys.assign(round % 16 / 8, "lb");
     }
-    const Recording alone = without_date(simulate(scenario, 1).recording);
+    const Recording alone = without_date(simulate(scenario, 1).last());
     for (const int threads : {2, 7})
-      ASSERT_TRUE(without_date(simulate(scenario, threads).recording) == alone) << recipe_of(scenario);
+      ASSERT_TRUE(without_date(simulate(scenario, threads).last()) == alone) << recipe_of(scenario);
   }
 }
 
@@ -157,14 +157,14 @@ TEST(Scheduler, AnotherSeedMovesTasksButNotTheOutput) {
   const FinishedRun first = simulate(scenario);
   ++scenario.seed;
   const FinishedRun second = simulate(scenario);
-  EXPECT_FALSE(first.recording.timeline.attempts == second.recording.timeline.attempts);
+  EXPECT_FALSE(first.last().timeline.attempts == second.last().timeline.attempts);
   EXPECT_EQ(output_files(first), output_files(second));
 }
 
 TEST(Scheduler, DelaySchedulingKeepsMostMapsLocal) {
   Scenario scenario = scenario_with({{"f", std::string(4000, '\n')}}, {"dfs.blocksize=10"});
   scenario.cluster.nodes = 20;
-  EXPECT_GT(counter(simulate(scenario).recording, Counter::data_local_maps), 380);
+  EXPECT_GT(counter(simulate(scenario).last(), Counter::data_local_maps), 380);
 }
 
 TEST(Scheduler, ReducersWaitForSlowStart) {
@@ -174,7 +174,7 @@ TEST(Scheduler, ReducersWaitForSlowStart) {
       scenario.inputs = {Input::text("f", std::string(2000, '\n'))};
       scenario.configuration.set("dfs.blocksize=10");
       scenario.configuration.set("mapreduce.job.reduce.slowstart.completedmaps", fraction);
-      const std::vector<Attempt> attempts = simulate(scenario).recording.timeline.attempts;
+      const std::vector<Attempt> attempts = simulate(scenario).last().timeline.attempts;
       const SimTime start = std::ranges::find(attempts, TaskKind::reduce, &Attempt::kind)->start;
       return std::ranges::count_if(attempts, [&](const Attempt& attempt) {
         return attempt.kind == TaskKind::map && attempt.end <= start;
@@ -191,7 +191,7 @@ TEST(Scheduler, AReducerHasNoMoreConnectionsThanFetchers) {
       {{"f", std::string(600, '\n')}},
       {"dfs.blocksize=10", "mapred.reduce.parallel.copies=3", "mapred.reduce.slowstart.completed.maps=1"});
   scenario.cluster.nodes = 12;
-  std::vector<Transfer> fetches = simulate(scenario).recording.timeline.transfers;
+  std::vector<Transfer> fetches = simulate(scenario).last().timeline.transfers;
   std::erase_if(fetches, [](const Transfer& transfer) { return transfer.kind != TransferKind::fetch; });
   std::ptrdiff_t most = 0;
   for (const Transfer& fetch : fetches) {
@@ -207,7 +207,7 @@ TEST(Scheduler, TasksThatShareACoreTakeLonger) {
     Scenario scenario = load_scenario("wordcount");
     scenario.cluster.nodes = 1;
     scenario.cluster.cores = cores;
-    return static_cast<double>(counter(simulate(scenario).recording, Counter::millis_maps));
+    return static_cast<double>(counter(simulate(scenario).last(), Counter::millis_maps));
   };
   EXPECT_NEAR(map_time(1) / map_time(2), 1.9, 0.1);
 }
@@ -217,7 +217,7 @@ TEST(Scheduler, ReducersNeverStarveTheMaps) {
       scenario_with({{"f", std::string(300, '\n')}},
                     {"dfs.blocksize=10", "mapreduce.job.reduces=12", "mapreduce.map.memory.mb=8192",
                      "mapred.reduce.slowstart.completed.maps=0"});
-  EXPECT_EQ(counter(simulate(scenario).recording, Counter::launched_maps), 30);
+  EXPECT_EQ(counter(simulate(scenario).last(), Counter::launched_maps), 30);
   scenario.cluster.nodes = 1;
   EXPECT_THAT(error_of([&] { simulate(scenario); }),
               HasSubstr("mapreduce.map.memory.mb needs a container of 8192 MB"));

@@ -55,17 +55,19 @@ Scenario random_scenario(Random& random) {
   return scenario;
 }
 
-FinishedRun simulate(const Scenario& scenario, int threads, std::optional<BuiltInJob> job) {
+FinishedRun simulate(const Scenario& scenario, int threads, std::optional<Job> job) {
   Monitor monitor;
   // So little memory that larger tests go through the scratch file too.
   return Simulation(scenario, std::move(job))
-      .run({std::filesystem::temp_directory_path(), threads, 256 << 10}, monitor);
+      .run({std::filesystem::temp_directory_path(), Path(MRLAB_PROGRAM).parent_path() / "../test-cache",
+            threads, 256 << 10},
+           monitor);
 }
 
 std::map<std::string, std::string> output_files(const FinishedRun& run) {
   std::map<std::string, std::string> files;
   for (FileId file = 0; file < count_of(run.contents); ++file) {
-    const FileUse& use = run.recording.file_uses[file];
+    const FileUse& use = run.last().file_uses[file];
     if (use.role == FileRole::output) files[use.name] = run.contents[file]->read_all();
   }
   return files;

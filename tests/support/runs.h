@@ -14,7 +14,7 @@ Scenario scenario_with(const std::map<std::string, std::string>& files,
 // A small job on a random cluster, often with tiny blocks and buffers.
 Scenario random_scenario(Random& random);
 
-FinishedRun simulate(const Scenario& scenario, int threads = 1, std::optional<BuiltInJob> job = {});
+FinishedRun simulate(const Scenario& scenario, int threads = 1, std::optional<Job> job = {});
 // By name.
 std::map<std::string, std::string> output_files(const FinishedRun& run);
 // Zero for one that is not printed.

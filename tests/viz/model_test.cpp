@@ -47,17 +47,17 @@ FlowLayout flow_at(FlowModel& model, StepId step, StepId arrived_from, Rect area
 TEST(FlowLayout, NothingOverlapsOrLeavesTheViewAtAnyStep) {
   Random random(1, "flow");
   for (int round = 0; round < 60; ++round) {
-    const Replay replay(simulate(random_scenario(random)).recording);
+    const Replay replay(simulate(random_scenario(random)).last());
     const KeyPath path(replay, "lb");
     FlowModel model(replay, round % 2 == 0 ? &path : nullptr);
     for (int moment = 0; moment < 15; ++moment) {
       const StepId step = random.below(replay.last_step() + 1);
       const FlowLayout layout =
           flow_at(model, step, step - 3, flow_area, random.below(count_of(replay.work().tasks)));
-      std::vector<Rect> cards;
-      std::vector<Rect> chips;
-      for (const auto& card : layout.cards) cards.push_back(card.rect);
-      for (const auto& chip : layout.chips) chips.push_back(chip.rect);
+      std::vector<Rect> cards(layout.cards.size());
+      std::vector<Rect> chips(layout.chips.size());
+      std::ranges::transform(layout.cards, cards.begin(), &FlowLayout::PlacedCard::rect);
+      std::ranges::transform(layout.chips, chips.begin(), &FlowLayout::PlacedChip::rect);
       expect_apart_and_within(cards, flow_area);
       expect_apart_and_within(chips, flow_area);
       ASSERT_FALSE(chips.empty() && replay.work().calls.size() > 500);
@@ -69,7 +69,7 @@ TEST(FlowLayout, ShowsTwentyMapsAndEightReducersAtOnce) {
   Random random(1, "twenty");
   const Replay replay(simulate(scenario_with({{"f", random_words(random, 2100, 50).substr(0, 2000)}},
                                              {"dfs.blocksize=100", "mapreduce.job.reduces=8"}))
-                          .recording);
+                          .last());
   FlowModel model(replay, nullptr);
   const FlowLayout layout = flow_at(model, replay.last_step(), replay.last_step(), flow_area, 11);
   EXPECT_EQ(layout.cards.size(), 28);
@@ -77,7 +77,7 @@ TEST(FlowLayout, ShowsTwentyMapsAndEightReducersAtOnce) {
 }
 
 TEST(FlowLayout, PairsFoldTogetherInTheCombiner) {
-  const Replay replay(simulate(load_scenario("wordcount")).recording);
+  const Replay replay(simulate(load_scenario("wordcount")).last());
   FlowModel model(replay, nullptr);
   const auto call = static_cast<CallId>(std::ranges::find(replay.work().calls, "Hadoop", &Call::key) -
                                         replay.work().calls.begin());
@@ -91,7 +91,7 @@ TEST(FlowLayout, PairsFoldTogetherInTheCombiner) {
 }
 
 TEST(FlowModel, ShowsWhichMapReadsALineThatCrossesABlock) {
-  const Replay replay(simulate(load_scenario("block-boundary")).recording);
+  const Replay replay(simulate(load_scenario("block-boundary")).last());
   FlowModel model(replay, nullptr);
   model.set_line_width(40);
   const Chip reader = model.card(0, 0)[Column::input].back();
@@ -105,7 +105,7 @@ TEST(FlowModel, SumsUpWhatIsTooMuchToDrawAndSaysSo) {
   Random random(1, "sum");
   const Replay replay(
       simulate(scenario_with({{"f", random_words(random, 900'000, 5000)}}, {"mapreduce.job.reduces=2"}))
-          .recording);
+          .last());
   FlowModel model(replay, nullptr);
   const FlowLayout layout = flow_at(model, replay.last_step(), replay.last_step());
   for (const auto& card : layout.cards) EXPECT_NE(card.note, "");
@@ -115,7 +115,7 @@ TEST(FlowModel, SumsUpWhatIsTooMuchToDrawAndSaysSo) {
 
 TEST(TimelineLayout, CostsWhatIsOnScreenAndZoomsDownToEverySpan) {
   const Replay replay(
-      simulate(scenario_with({{"f", std::string(30'000, '\n')}}, {"dfs.blocksize=10"})).recording);
+      simulate(scenario_with({{"f", std::string(30'000, '\n')}}, {"dfs.blocksize=10"})).last());
   constexpr Rect area = {0, 0, 300, 140};
   float scroll = 0;
   TimeWindow window = TimeWindow::whole(replay);
@@ -144,7 +144,7 @@ TEST(ClusterLayout, EveryNodeHasItsOwnPlaceInItsRack) {
 }
 
 TEST(TaskState, TheBufferFillsToItsThresholdAndTheTreeKeepsEveryPair) {
-  const Replay replay(simulate(load_scenario("spills")).recording);
+  const Replay replay(simulate(load_scenario("spills")).last());
   const StepId full = replay.step_of(StepKind::operation_ended, 0);
   EXPECT_EQ(buffer_fill(replay, 0, {}), 0);
   EXPECT_GE(buffer_fill(replay, 0, replay.at_step(full)), replay.run().info.spill_threshold);
@@ -153,12 +153,12 @@ TEST(TaskState, TheBufferFillsToItsThresholdAndTheTreeKeepsEveryPair) {
   const MergeTree tree = merge_tree(replay, nullptr, 0, 0);
   EXPECT_EQ(std::pair(tree.leaves, tree.levels), std::pair(4, 3));
   EXPECT_EQ(tree.nodes.back().records, replay.work().segment(0, 0).records);
-  EXPECT_THAT(function_source(replay.run().info.source, "map"),
-              testing::AllOf(testing::SizeIs(5), testing::Contains("    output.emit(word, 1);")));
+  EXPECT_THAT(replay.run().info.map_source, testing::AllOf(testing::HasSubstr("output.emit(word, 1);"),
+                                                           testing::Not(testing::HasSubstr("sum"))));
 }
 
 TEST(Player, StepsByGrainAndBackAgain) {
-  const Replay replay(simulate(load_scenario("wordcount")).recording);
+  const Replay replay(simulate(load_scenario("wordcount")).last());
   for (const auto& [grain, presses] :
        {std::pair(Grain::record, replay.last_step()), {Grain::event, 18}, {Grain::phase, 7}}) {
     const Player::Manner manner{grain};
@@ -176,7 +176,7 @@ TEST(Player, StepsByGrainAndBackAgain) {
 TEST(Player, GivesEveryStepTheSameTimeHoweverLongTheClusterIdles) {
   Scenario scenario = load_scenario("wordcount");
   scenario.cluster.task_start_seconds = 600;
-  const Replay replay(simulate(scenario).recording);
+  const Replay replay(simulate(scenario).last());
   Player::Manner manner;
   Player player(replay, manner);
   std::vector<int> frames_at(replay.last_step() + 1);
@@ -226,6 +226,50 @@ TEST_F(SessionTest, OnlyTheLatestEditShowsAndNoneIsRecorded) {
   session_.keep();
   settle();
   EXPECT_EQ(workspace_.run_ids().size(), 1);
+}
+
+TEST_F(SessionTest, SteppingLeadsThroughAChain) {
+  session_.open_scenario("grep");
+  settle();
+  perform(Command::last, session_);
+  perform(Command::next, session_);
+  EXPECT_EQ(std::pair(session_.job(), session_.playhead().step), std::pair(1, 0));
+  perform(Command::previous, session_);
+  EXPECT_EQ(session_.job(), 0);
+  EXPECT_TRUE(session_.player().is_at_end());
+}
+
+TEST_F(SessionTest, ARecordingFromElsewhereDoesNotRunItsCode) {
+  session_.open_scenario("streaming");
+  settle();
+  session_.keep();
+  settle();
+  std::filesystem::copy(workspace_.file_of(1), scratch_.path() / "given.sqlite");
+  session_.open_run(scratch_.path() / "given.sqlite");
+  settle();
+  EXPECT_EQ(session_.draft(), nullptr);
+  EXPECT_THAT(session_.notice().value().text, HasSubstr("its author's code"));
+}
+
+TEST_F(SessionTest, DroppedFilesAreUploadedAndDeletedByTheirExactNames) {
+  FileBrowser& files = session_.files();
+  const auto finish = [&] {
+    for (; files.is_busy(); session_.update(0)) std::this_thread::yield();
+  };
+  session_.show(View::files);
+  finish();
+  session_.open_dropped({scratch_.write("ab", "kept"), scratch_.write("a*", "starred")});
+  finish();
+  ASSERT_EQ(files.snapshot().entries.size(), 2) << files.reply().text;
+  session_.update(0.1);
+  EXPECT_GT(files.written(0, 0), files.written(0, 2));
+  files.remove(files.snapshot().folder + "/a*");
+  files.open("ab");
+  finish();
+  EXPECT_EQ(files.snapshot().entries.size(), 1);
+  EXPECT_EQ(files.snapshot().file.value().preview, "kept");
+  files.type("hdfs dfs -cat ab | wc");
+  EXPECT_THAT(files.reply().text, HasSubstr("mrlab shell"));
 }
 
 TEST_F(SessionTest, AFailedOrCancelledEditKeepsTheOldRun) {

@@ -234,8 +234,8 @@ TEST_F(Display, EditingKeepsCharactersThatImGuiCannotHold) {
 
 TEST_F(Display, WorksFromTheKeyboardAlone) {
   open({});
-  // The top bar has four controls, and the second scenario comes after the first.
-  press({"Tab", "Tab", "Tab", "Tab", "Tab", "Tab", "Return"});
+  // The top bar has five controls, and the second scenario comes after the first.
+  press({"Tab", "Tab", "Tab", "Tab", "Tab", "Tab", "Tab", "Return"});
   EXPECT_TRUE(becomes("title", "A line across two blocks"));
   type("?");
   EXPECT_TRUE(becomes("help", true));
@@ -263,6 +263,30 @@ TEST_F(Display, BookmarksAreSavedBeforehandAndClickedThrough) {
   type("]");
   EXPECT_TRUE(becomes("view", "task"));
   EXPECT_EQ(Json::parse(mrlab({"runs", "list", "--json"}).out).size(), 1);
+}
+
+TEST_F(Display, PutsPreviewsAndDeletesAFile) {
+  scratch_.write("poem.txt", "the first line\n");
+  open({});
+  click("tab:files");
+  click("command");
+  type("hdfs dfs -put poem.txt /\n");
+  EXPECT_TRUE(shows("the first line"));
+  click("delete:/poem.txt");
+  click("really delete");
+  EXPECT_TRUE(shows("Deleted /poem.txt"));
+  EXPECT_EQ(mrlab({"hdfs", "dfs", "-test", "-e", "/poem.txt"}).status, 1);
+}
+
+TEST_F(Display, ShowsWhyAJobFailed) {
+  scratch_.write("bad.toml", "[streaming]\nmapper = 'ls /no-such-folder'\n[[input]]\ntext = 'a b'\n");
+  open({"--scenario", "bad.toml"});
+  press({"x", "3"});
+  EXPECT_TRUE(shows("ls: cannot access '/no-such-folder': No such file or directory"));
+  for (const auto& [key, view] : {std::pair("1", "flow"), {"2", "cluster"}, {"4", "edit"}}) {
+    press({"End", "Down", key});
+    EXPECT_TRUE(becomes("view", view));
+  }
 }
 
 TEST_F(Display, WithoutOpenGlSaysSo) {
