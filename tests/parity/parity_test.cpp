@@ -227,6 +227,8 @@ print "StringValueMax:x\t" $1; print "StringValueMin:y\t" $1; print "ValueHistog
   for (int index = 0; index < 30; ++index) {
     Case& next = cases.emplace_back(begin_case({"wordcount"}, 1 + random_.below(3)));
     next.streaming = jobs[index % jobs.size()];
+    // Scripts inherit the locale, which differs between this process and Hadoop's.
+    if (next.streaming->environment.empty()) next.streaming->environment = {"LC_ALL=C"};
     next.combiner = true;
     next.set("dfs.blocksize", 1024);
     next.files["a"] = random_words(random_, 1500, 30);
