@@ -46,8 +46,12 @@ class JobLog {
       client(fmt::format(
           fmt::runtime(is_yarn_ ? "Job job_{} completed successfully" : "Job complete: job_{}"), id_));
     }
-    client(fmt::format("Counters: {}", run_.counters.size() + run_.user_counters.size()));
-    write_counters();
+    std::vector<CounterValue> counters = run_.counters;
+    // They would push the cause off the screen.
+    if (run_.info.status == Status::failed)
+      std::erase_if(counters, [](const CounterValue& entry) { return entry.value == 0; });
+    client(fmt::format("Counters: {}", counters.size() + run_.user_counters.size()));
+    write_counters(counters);
     return std::move(text_);
   }
 
@@ -115,7 +119,7 @@ class JobLog {
     }
   }
 
-  void write_counters() {
+  void write_counters(const std::vector<CounterValue>& counters) {
     using enum CounterGroup;
     using Group = std::pair<CounterGroup, std::string_view>;
     const std::vector<Group> yarn_groups = {
@@ -129,7 +133,7 @@ class JobLog {
       if (is_yarn_ && group == shuffle_errors) write_user_counters_before("Shuffle Errors");
       if (is_yarn_ && group == input_format) write_user_counters_before("org.apache.hadoop");
       bool has_title = false;
-      for (const auto& [counter, value] : run_.counters) {
+      for (const auto& [counter, value] : counters) {
         if (info_of(counter).group != group) continue;
         if (!std::exchange(has_title, true)) indented(1, title);
         indented(2, fmt::format("{}={}", label_of(counter), value));

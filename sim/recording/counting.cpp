@@ -26,7 +26,6 @@ void count_output(const Operation& operation, Counts& counts) {
 bool is_printed(Counter counter, std::int64_t value, const RunInfo& info) {
   const bool is_yarn = info.scheduler == Scheduler::yarn;
   const bool shuffles = info.reduces > 0;
-  if (info.status == Status::failed && value == 0) return false;
   switch (counter) {
     case other_local_maps:
     case millis_maps:
