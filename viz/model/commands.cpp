@@ -230,7 +230,7 @@ void perform(Command command, Session& session) {
       break;
     case present:
       session.is_presenting = !session.is_presenting;
-      session.is_presenting ? session.tell("1 to 4 change the view, and p ends presenting.")
+      session.is_presenting ? session.tell("1 to 5 change the view, and p ends presenting.")
                             : session.dismiss_notice();
       break;
     case next_bookmark:

@@ -3,11 +3,28 @@
 
 namespace mrlab::viz {
 
+std::vector<std::string> code_rows(Ui& ui, std::string_view text, float room) {
+  const std::size_t width = how_many_fit(room, ui.width_of("mmmmmmmmmm", Font::code) / 10);
+  std::vector<std::string> rows;
+  for (const std::string_view line : last_lines(text)) {
+    const std::size_t indent = std::min(line.find_first_not_of(' '), width / 3) + 4;
+    rows.emplace_back(line);
+    while (rows.back().size() > width) {
+      const std::size_t space = rows.back().rfind(' ', width);
+      if (space == std::string::npos || space <= indent) break;
+      std::string rest = std::string(indent, ' ') + rows.back().substr(space + 1);
+      rows.back().resize(space);
+      rows.push_back(std::move(rest));
+    }
+  }
+  return rows;
+}
+
 void draw_lines(Frame& frame, Rect area, std::string_view text, int& scroll, bool shows_end) {
   constexpr float row_height = 17;
   frame.ui.fill(area, frame.theme.inset, 6);
   area = area.inset(8, 5);
-  const std::vector<std::string_view> lines = last_lines(text);
+  const std::vector<std::string> lines = code_rows(frame.ui, text, area.w - 2);
   const auto [first, end] =
       visible_rows(frame.ui, area, count_of(lines), row_height, shows_end ? count_of(lines) - 1 : 0, scroll);
   for (int index = first; index < end; ++index)

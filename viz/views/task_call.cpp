@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "analysis/wording.h"
 #include "base/text.h"
 #include "viz/model/task_state.h"
 #include "viz/views/views.h"
@@ -13,23 +12,6 @@ namespace {
 
 constexpr float source_row = 17;
 constexpr float chip_row = 26;
-
-// A line that is too long goes on in the next row, further in. It breaks at a space, if it has one.
-std::vector<std::string> source_rows(std::string_view source, std::size_t width) {
-  std::vector<std::string> rows;
-  for (const std::string_view line : last_lines(source)) {
-    const std::size_t indent = std::min(line.find_first_not_of(' '), width / 3) + 4;
-    rows.emplace_back(line);
-    while (rows.back().size() > width) {
-      const std::size_t space = rows.back().rfind(' ', width);
-      if (space == std::string::npos || space <= indent) break;
-      std::string rest = std::string(indent, ' ') + rows.back().substr(space + 1);
-      rows.back().resize(space);
-      rows.push_back(std::move(rest));
-    }
-  }
-  return rows;
-}
 
 void draw_source(Frame& frame, Rect area, std::span<const std::string> lines, bool is_emitting, int& scroll) {
   Ui& ui = frame.ui;
@@ -114,9 +96,7 @@ void draw_current_call(Frame& frame, Rect area, TaskId task, TaskState& state) {
 
   const RunInfo& info = replay.run().info;
   const std::string& reducing = operation.ran_combiner() ? info.combine_source : info.reduce_source;
-  const std::vector<std::string> lines =
-      source_rows(is_map ? info.map_source : reducing,
-                  how_many_fit(area.w - 18, ui.width_of("mmmmmmmmmm", Font::code) / 10));
+  const std::vector<std::string> lines = code_rows(ui, is_map ? info.map_source : reducing, area.w - 18);
   const bool is_emitting = id && std::ranges::any_of(replay.index().pairs_made_by[*id], [&](PairId pair) {
                              return replay.step_of(StepKind::pair_emitted, pair) == step;
                            });

@@ -76,6 +76,8 @@ inline constexpr const char* command_field = "command";
 void draw_files_view(Frame& frame, Rect area, FilesState& state);
 void draw_blocks_on_cluster(Frame& frame, Rect area, FilesState& state);
 
+// A line that is too long goes on in the next row, further in. It breaks at a space, if it has one.
+std::vector<std::string> code_rows(Ui& ui, std::string_view text, float room);
 // Lines of a file or of a program's output, which the wheel scrolls.
 void draw_lines(Frame& frame, Rect area, std::string_view text, int& scroll, bool shows_end = false);
 
