@@ -45,8 +45,6 @@ class KeyPath {
   }
   bool has_block(BlockId block) const { return blocks_.contains(block); }
   bool has_step(const Replay& replay, StepId id) const;
-  // How many of the path's pairs the map emitted, kept or not.
-  std::int64_t emitted_by(TaskId map) const { return emitted_[map]; }
 
   // A few short sentences on the path.
   const std::vector<std::string>& summary() const { return summary_; }

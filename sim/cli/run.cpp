@@ -61,7 +61,7 @@ void print_output(const FinishedRun& run) {
   const bool is_terminal = ::isatty(STDOUT_FILENO) != 0;
   std::int64_t lines_left = most_lines_on_terminal;
   bool is_cut = false;
-  const auto print = [&](std::int64_t /*offset*/, std::string_view piece) {
+  const auto print = [&](std::string_view piece) {
     std::size_t end = is_terminal ? 0 : piece.size();
     for (; end < piece.size() && lines_left > 0; ++end) lines_left -= piece[end] == '\n' ? 1 : 0;
     is_cut |= end < piece.size();
@@ -69,13 +69,7 @@ void print_output(const FinishedRun& run) {
   };
   for (const FileId file : parts) {
     const std::string& name = run.last().file_uses[file].name;
-    if (codec_of(name) == Codec::none) {
-      run.contents[file]->for_each_piece(print);
-      continue;
-    }
-    Decompressor decompressor(*run.contents[file], codec_of(name), name);
-    std::vector<char> piece(64 << 10);
-    while (const std::size_t size = decompressor.read(piece)) print(0, {piece.data(), size});
+    for_each_unpacked(*run.contents[file], codec_of(name), name, print);
   }
   std::fflush(stdout);
   if (is_cut) fmt::print(stderr, "… and more. For all of it, use --output DIR or redirect to a file.\n");

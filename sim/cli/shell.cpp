@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/environment.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/platform.h"
@@ -17,11 +18,6 @@ namespace {
 constexpr auto daemon_scripts = std::to_array<std::string_view>(
     {"start-all.sh", "stop-all.sh", "start-dfs.sh", "stop-dfs.sh", "start-yarn.sh", "stop-yarn.sh",
      "start-mapred.sh", "stop-mapred.sh", "hadoop-daemon.sh", "yarn-daemon.sh", "mr-jobhistory-daemon.sh"});
-
-std::string variable_or(const char* name, const char* otherwise) {
-  const char* value = std::getenv(name);
-  return value != nullptr && *value != '\0' ? value : otherwise;
-}
 
 // Other shells may be using the link, so it is replaced in one step.
 void link_to_mrlab(const Path& link) {

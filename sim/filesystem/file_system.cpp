@@ -15,11 +15,6 @@
 namespace mrlab {
 namespace {
 
-std::string acting_user() {
-  const char* name = std::getenv("HADOOP_USER_NAME");
-  return name != nullptr && *name != '\0' ? name : login_name();
-}
-
 Entry new_root() {
   Entry root;
   root.path = "/";
@@ -85,7 +80,7 @@ Replicas FileSystem::State::completed(Replicas replicas, const Entry& file) cons
 }
 
 FileSystem::FileSystem(const Workspace& workspace, const Scenario& site)
-    : FileSystem(workspace, site, acting_user()) {}
+    : FileSystem(workspace, site, variable_or("HADOOP_USER_NAME", login_name())) {}
 
 FileSystem::FileSystem(const Workspace& workspace, const Scenario& site, std::string user)
     : state_(std::make_unique<State>(workspace, site, std::move(user))) {}

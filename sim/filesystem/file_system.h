@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/content.h"
+#include "base/environment.h"
 #include "cluster/topology.h"
 #include "recording/workspace.h"
 #include "scenario/scenario.h"
@@ -47,8 +48,6 @@ inline constexpr int sticky_bit = 01000;
 std::string permission_text(int permissions);
 // The name of the user who runs this process.
 std::string login_name();
-// Since 1970.
-std::int64_t now_ms();
 
 // For each block of a file, its nodes in pipeline order.
 using Replicas = std::vector<std::vector<NodeId>>;

@@ -1,7 +1,5 @@
 #include "filesystem/name_tree.h"
 
-#include <chrono>
-
 #include "base/utf8.h"
 #include "filesystem/paths.h"
 
@@ -26,10 +24,6 @@ void check_new_path(const std::string& path) {
 Usage usage_of_file(const Entry& file) { return {0, 1, file.size, file.size * file.replication}; }
 
 }  // namespace
-
-std::int64_t now_ms() {
-  return std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
-}
 
 Route NameTree::route_towards(const std::string& path) const {
   Route route = {{table_.root()}, {}};

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include "hdfs/layout.h"
+
 namespace mrlab {
 
 UriParts split_uri(std::string_view text) {
@@ -38,7 +40,7 @@ std::string parent_of(std::string_view path) {
   return std::string(path.substr(0, std::max<std::size_t>(path.rfind('/'), 1)));
 }
 
-std::string last_name(std::string_view path) { return std::string(path.substr(path.rfind('/') + 1)); }
+std::string last_name(std::string_view path) { return std::string(base_name(path)); }
 
 std::string child_of(std::string_view folder, std::string_view name) {
   return fmt::format("{}{}{}", folder, folder.ends_with('/') ? "" : "/", name);

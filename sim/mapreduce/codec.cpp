@@ -131,4 +131,15 @@ std::int64_t Decompressor::compressed_bytes_used() const {
   return state_->bzip2 ? state_->bzip2->bytes_used() : state_->loaded - state_->stream.avail_in;
 }
 
+void for_each_unpacked(const Content& content, Codec codec, const std::string& name,
+                       const std::function<void(std::string_view)>& take) {
+  if (codec == Codec::none) {
+    content.for_each_piece([&](std::int64_t /*offset*/, std::string_view piece) { take(piece); });
+    return;
+  }
+  Decompressor decompressor(content, codec, name);
+  std::vector<char> piece(256 << 10);
+  while (const std::size_t size = decompressor.read(piece)) take({piece.data(), size});
+}
+
 }  // namespace mrlab

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -42,5 +43,9 @@ class Decompressor {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+// The whole content, piece by piece; as it is for Codec::none. `name` is for messages.
+void for_each_unpacked(const Content& content, Codec codec, const std::string& name,
+                       const std::function<void(std::string_view)>& take);
 
 }  // namespace mrlab

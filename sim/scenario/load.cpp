@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/environment.h"
 #include "base/error.h"
 #include "base/platform.h"
 #include "base/text.h"
@@ -223,10 +224,7 @@ Scenario parse_scenario(std::string_view toml, const Path& file, std::optional<s
   return scenario;
 }
 
-std::string current_cluster() {
-  const char* name = std::getenv("MRLAB_CLUSTER");
-  return name != nullptr && *name != '\0' ? name : "hadoop3";
-}
+std::string current_cluster() { return variable_or("MRLAB_CLUSTER", std::string(default_cluster)); }
 
 std::vector<std::string> bundled_scenarios() {
   std::vector<std::string> names = toml_names_in(bundled_folder());

@@ -62,14 +62,8 @@ void text(Call& call) {
   call.take_options({1, any_number, {"ignoreCrc"}});
   call.for_each_argument([&](const Item& item) {
     const ContentPtr content = item.open();
-    const Codec codec = codec_for_text(item, *content);
-    if (codec == Codec::none) {
-      write_whole(call.out, *content);
-      return;
-    }
-    Decompressor decompressor(*content, codec, item.shown);
-    std::string piece(piece_bytes, '\0');
-    while (const std::size_t size = decompressor.read(piece)) write(call.out, {piece.data(), size});
+    for_each_unpacked(*content, codec_for_text(item, *content), item.shown,
+                      [&](std::string_view piece) { write(call.out, piece); });
   });
 }
 

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <utility>
 
+#include "base/environment.h"
 #include "base/limits.h"
 #include "base/numbers.h"
 #include "base/text.h"
@@ -21,12 +22,6 @@ UserCounts counts_for_program(const Recording& job) {
   for (const auto& [counter, value] : job.counters) counts[{"", std::string(name_of(counter))}] = value;
   for (const UserCounter& counter : job.user_counters) counts[{counter.group, counter.name}] = counter.value;
   return counts;
-}
-
-std::int64_t now_ms() {
-  return std::chrono::duration_cast<std::chrono::milliseconds>(
-             std::chrono::system_clock::now().time_since_epoch())
-      .count();
 }
 
 }  // namespace
