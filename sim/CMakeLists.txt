@@ -48,3 +48,4 @@ install(DIRECTORY base mapreduce runtime DESTINATION include/mrlab FILES_MATCHIN
 install(TARGETS mrlab mrlab-worker)
 
 include(shell/targets.cmake)
+include(java/targets.cmake)

@@ -10,6 +10,7 @@
 
 #include "analysis/wording.h"
 #include "base/utf8.h"
+#include "recording/counting.h"
 
 namespace mrlab {
 namespace {
@@ -23,9 +24,7 @@ class JobLog {
  public:
   JobLog(const Recording& run, std::int64_t cluster_start_ms, int job_number)
       : run_(run), is_yarn_(run.info.scheduler == Scheduler::yarn) {
-    const std::string cluster_id = is_yarn_ ? std::to_string(cluster_start_ms)
-                                            : fmt::format("{:%Y%m%d%H%M}", local_time(cluster_start_ms));
-    id_ = fmt::format("{}_{:04}", cluster_id, job_number);
+    id_ = fmt::format("{}_{:04}", cluster_id(run.info.scheduler, cluster_start_ms), job_number);
     for (const Attempt& attempt : run.timeline.attempts) {
       if (attempt.failure) failed_.emplace(attempt.end, &attempt);
     }
@@ -68,7 +67,10 @@ class JobLog {
 
   void write_submission() {
     std::set<FileId> files;
-    for (const Split& split : run_.work.splits) files.insert(split.file);
+    for (const Split& split : run_.work.splits) {
+      if (split.description.empty() || split.length > 0) files.insert(split.file);
+      for (const BlockId block : split.further_blocks) files.insert(run_.layout.blocks[block].file);
+    }
     if (is_yarn_)
       line("client.DefaultNoHARMFailoverProxyProvider", "Connecting to ResourceManager at /0.0.0.0:8032");
     line(run_.info.api == Api::mapred ? "mapred.FileInputFormat" : "input.FileInputFormat",
@@ -85,7 +87,7 @@ class JobLog {
     return fmt::format("{}_{}_{:06}", id_, id < run_.work.maps ? 'm' : 'r', run_.work.tasks[id].number);
   }
 
-  // Hadoop leaves an attempt's standard error in a log on its node. Here its end is shown, unless it was just
+  // Hadoop leaves what an attempt prints in a log on its node. Here its end is shown, unless it was just
   // shown.
   void write_failures_before(SimTime time) {
     for (; !failed_.empty() && failed_.begin()->first < time; failed_.erase(failed_.begin())) {
@@ -96,7 +98,7 @@ class JobLog {
                          attempt.number, printable(failure.cause)));
       if (std::exchange(last_log_, failure.log) == failure.log) continue;
       for (const std::string_view line : last_lines(failure.log, most_log_lines))
-        text_ += fmt::format("  stderr: {}\n", printable(line, 300));
+        text_ += fmt::format("  printed: {}\n", printable(line, 300));
     }
   }
 
@@ -180,10 +182,13 @@ class JobLog {
 
 }  // namespace
 
+std::string last_job_log(std::span<const Recording> jobs) {
+  return JobLog(jobs.back(), jobs.front().info.created_ms, static_cast<int>(jobs.size())).write();
+}
+
 std::string job_log(std::span<const Recording> jobs) {
   std::string log;
-  for (int number = 1; const Recording& job : jobs)
-    log += JobLog(job, jobs.front().info.created_ms, number++).write();
+  for (std::size_t count = 1; count <= jobs.size(); ++count) log += last_job_log(jobs.first(count));
   return log;
 }
 

@@ -78,9 +78,7 @@ void KeyPath::mark_inputs_of_task(const Replay& replay, CallId whole_task, std::
 
 void KeyPath::mark_places(const Replay& replay) {
   const JobWork& work = replay.work();
-  const auto split_of = [&](CallId call) -> const Split& {
-    return work.splits[replay.operation_of(work.calls[call]).task];
-  };
+
   for (CallId id = 0; id < count_of(work.calls); ++id) {
     if (!has_call_[id]) continue;
     const Call& call = work.calls[id];
@@ -88,12 +86,14 @@ void KeyPath::mark_places(const Replay& replay) {
     has_operation_[call.operation] = has_task_[replay.operation_of(call).task] = true;
     if (replay.operation_of(call).kind != OperationKind::map || call.is_whole_task) continue;
     lines_.push_back(id);
-    const HdfsFile& file = replay.run().layout.files[split_of(id).file];
-    blocks_.insert(
-        file.block_at(std::clamp<std::int64_t>(call.offset, 0, std::max<std::int64_t>(file.size - 1, 0))));
+    const HdfsFile& file = replay.run().layout.files[work.file_of(call)];
+    const std::int64_t offset =
+        call.offset < 0 ? work.splits[replay.operation_of(call).task].offset : call.offset;
+    blocks_.insert(file.block_at(std::min(offset, std::max<std::int64_t>(file.size - 1, 0))));
   }
-  std::ranges::sort(lines_, {},
-                    [&](CallId call) { return std::pair(split_of(call).file, work.calls[call].offset); });
+  std::ranges::stable_sort(lines_, {}, [&](CallId call) {
+    return std::pair(work.file_of(work.calls[call]), work.calls[call].offset);
+  });
 
   for (PairId id = 0; id < count_of(work.pairs); ++id) {
     if (!has_pair_[id]) continue;

@@ -108,6 +108,12 @@ class Narrator {
   std::string line_read(const Call& call) const {
     const Split& split = work_.splits[*attempt().task];
     const std::string line = call.value.empty() ? "an empty line" : in_quotes(call.value, 36);
+    if (call.offset < 0 || !split.description.empty()) {
+      return fmt::format(
+          "{} reads a record and calls map() with {} and {}.", who(),
+          call.key.empty() && call.offset >= 0 ? with_commas(call.offset) : in_quotes(call.key, 24),
+          in_quotes(call.value, 36));
+    }
     // Its offsets count unpacked bytes, and so say nothing about the split's bounds.
     if (codec_of(run_.layout.files[split.file].path) != Codec::none)
       return fmt::format("{} unpacks {} and calls map() with it.", who(), line);
@@ -296,6 +302,7 @@ std::string block_name(const Recording& run, BlockId id) {
 
 std::string split_name(const Recording& run, TaskId map) {
   const Split& split = run.work.splits[map];
+  if (!split.description.empty()) return printable(split.description, 40);
   const std::string name = printable(base_name(run.layout.files[split.file].path), 30);
   if (split.length == 0) return name + ", empty";
   if (split.length >= 1 << 20)

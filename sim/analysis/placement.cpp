@@ -12,7 +12,10 @@ namespace {
 
 std::string reason_for_map(const Recording& run, const Attempt& attempt) {
   const Split& split = run.work.splits[*attempt.task];
-  if (split.hosts.empty()) return "since its file is empty and any node will do";
+  if (split.hosts.empty() || split.length == 0) {
+    return split.description.empty() && split.length == 0 ? "since its file is empty and any node will do"
+                                                          : "since its split asks for no node";
+  }
   const std::string block = block_name(run, run.layout.files[split.file].block_at(split.offset));
   if (attempt.locality == Locality::node)
     return fmt::format("which holds a replica of {}, so it is data-local", block);

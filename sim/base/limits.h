@@ -6,6 +6,7 @@
 namespace mrlab::limits {
 
 inline constexpr int jobs = 100;  // in one run
+inline constexpr int java_sources = 2'000;
 inline constexpr int nodes = 10'000;
 inline constexpr int maps = 100'000;
 inline constexpr int reduces = 10'000;

@@ -96,6 +96,7 @@ void run(const RunOptions& options) {
   if (options.view) view({std::to_string(run.id)});
   if (failed)
     fail("the job failed in {}: {}", task_name(run.last(), *failed), run.last().work.failures.back().cause);
+  if (run.exit_status != 0) fail("the program's main() ended with status {}", run.exit_status);
 }
 
 }  // namespace mrlab::cli

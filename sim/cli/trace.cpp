@@ -19,8 +19,8 @@ Json path_as_json(const Replay& replay, const KeyPath& path) {
   for (const CallId id : path.lines()) {
     const Call& line = work.calls[id];
     const TaskId map = replay.operation_of(line).task;
-    inputs.push_back({{"file", replay.run().layout.files[work.splits[map].file].path},
-                      {"offset", line.offset},
+    inputs.push_back({{"file", replay.run().layout.files[work.file_of(line)].path},
+                      {"offset", line.offset < 0 ? Json() : Json(line.offset)},
                       {"line", line.value},
                       {"map", map}});
   }
@@ -57,8 +57,8 @@ void print_path(const Replay& replay, const KeyPath& path) {
   fmt::print("\nInput\n");
   for (const CallId id : path.lines()) {
     const Call& line = replay.work().calls[id];
-    const Split& split = replay.work().splits[replay.operation_of(line).task];
-    fmt::print("  {} at byte {}: {}\n", printable(replay.run().file_uses[split.file].name), line.offset,
+    fmt::print("  {} at {}: {}\n", printable(replay.run().file_uses[replay.work().file_of(line)].name),
+               line.offset < 0 ? "key " + in_quotes(line.key) : fmt::format("byte {}", line.offset),
                printable(line.value, 100));
   }
   fmt::print("\nPath\n");

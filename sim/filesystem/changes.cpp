@@ -36,11 +36,18 @@ class JoinedContent : public Content {
 // Contents in the store that no entry has yet. If the process dies, the staging folder calls for a clean-up.
 class NewContents {
  public:
-  NewContents(const Workspace& workspace, std::shared_ptr<const File> hold,
-              const std::vector<ContentPtr>& contents)
-      : hold_(std::move(hold)), staging_(workspace.new_staging_folder()) {
-    const ContentStore store = workspace.store();
-    ContentStore::Batch batch(store, staging_.path());
+  template <class State>
+  NewContents(State& state, const std::vector<ContentPtr>& contents) : hold_(state.hold_store()) {
+    if (!state.workspace) {
+      const std::scoped_lock lock(state.mutex);
+      for (const ContentPtr& content : contents)
+        state.scratch_contents[hashes_.emplace_back(std::to_string(++state.scratch_names_given))] = content;
+      return;
+    }
+    // A temporary folder cannot be moved.
+    staging_.reset(new TemporaryFolder(state.workspace->new_staging_folder()));
+    const ContentStore store = state.workspace->store();
+    ContentStore::Batch batch(store, staging_->path());
     const Monitor monitor;
     for (const ContentPtr& content : contents) hashes_.push_back(batch.add(content, monitor));
     batch.commit();
@@ -49,7 +56,7 @@ class NewContents {
 
  private:
   std::shared_ptr<const File> hold_;
-  TemporaryFolder staging_;
+  std::unique_ptr<TemporaryFolder> staging_;
   std::vector<std::string> hashes_;
 };
 
@@ -103,7 +110,7 @@ void FileSystem::State::add_files(const std::string& folder, const std::vector<N
   };
 
   read(checked_route);  // Before copying any bytes.
-  const NewContents stored(workspace, hold_store(), contents);
+  const NewContents stored(*this, contents);
   try {
     write([&] {
       Route route = checked_route();
@@ -121,8 +128,11 @@ void FileSystem::State::add_files(const std::string& folder, const std::vector<N
 void FileSystem::State::give_space_back() {
   if (read([&] { return table.released_bytes(); }) < bytes_worth_giving_back) return;
   auto released = read([&] { return table.released(); });
-  if (workspace.try_discard(std::move(released.first)))
-    write([&] { table.forget_released(released.second); });
+  if (workspace && !workspace->try_discard(released.first)) return;
+  write([&] {
+    for (const std::string& name : released.first) scratch_contents.erase(name);
+    table.forget_released(released.second);
+  });
 }
 
 void FileSystem::create_folder_with(const std::string& path, const std::vector<NewFile>& files) {
@@ -150,7 +160,7 @@ void FileSystem::append(const std::string& path, const ContentPtr& content) {
     state.user.require(may_write, old);
     const ContentPtr joined = std::make_shared<JoinedContent>(state.content_of(old), content);
     check_layout(path, joined->size(), old.block_size, old.replication);
-    const NewContents stored(state.workspace, hold, {joined});
+    const NewContents stored(state, {joined});
     is_done = state.write([&] {
       Route route = state.tree.route_towards(path);
       Entry& file = route.last();
@@ -185,6 +195,7 @@ bool FileSystem::rename(const std::string& from, const std::string& to) {
 }
 
 bool FileSystem::remove(const std::string& path, bool recursive) {
+  if (!state_->workspace) state_->give_space_back();
   return state_->write([&] {
     Route route = state_->tree.route_to(path);
     if (!route.exists() || path == "/") return false;
@@ -226,6 +237,16 @@ void FileSystem::set_times(const std::string& path, std::int64_t modified_ms, st
     entry.modified_ms = modified_ms;
     entry.accessed_ms = accessed_ms;
     state_->table.update(entry);
+  });
+}
+
+void FileSystem::set_replicas(const std::vector<std::pair<std::string, Replicas>>& files) {
+  state_->write([&] {
+    for (const auto& [path, replicas] : files) {
+      Route route = state_->tree.route_towards(path);
+      if (route.exists() && !route.last().is_folder)
+        state_->table.set_replicas(route.last(), state_->completed(replicas, route.last()));
+    }
   });
 }
 

@@ -40,6 +40,7 @@ constexpr std::string_view with_subtree =
 
 SQLite::Database open_database(const Path& file) {
   constexpr int busy_timeout_ms = 60'000;
+  if (file.empty()) return {":memory:", SQLite::OPEN_READWRITE};
   make_folders(file.parent_path());
   try {
     SQLite::Database database(file.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, busy_timeout_ms);

@@ -15,11 +15,11 @@
 namespace mrlab {
 namespace {
 
-Entry new_root() {
+Entry new_root(const std::string& owner) {
   Entry root;
   root.path = "/";
   root.is_folder = true;
-  root.owner = login_name();
+  root.owner = owner;
   root.group = supergroup;
   root.permissions = 0755;
   root.usage.folders = 1;
@@ -28,19 +28,19 @@ Entry new_root() {
 
 }  // namespace
 
-FileSystem::State::State(Workspace home, const Scenario& site, std::string user_name)
+FileSystem::State::State(std::optional<Workspace> home, const Scenario& site, std::string user_name)
     : workspace(std::move(home)),
       topology(site.cluster.topology()),
       seed(site.seed),
       user{std::move(user_name)},
-      table(workspace.hdfs_file(site.cluster.name)),
+      table(workspace ? workspace->hdfs_file(site.cluster.name) : Path()),
       tree(table, user) {
-  const Identity superuser = {login_name(), true};
+  const Identity superuser = {workspace ? login_name() : user.name, true};
   user.is_superuser = user.name == superuser.name;
   if (table.read([&] { return table.is_formatted(); })) return;
   table.write([&] {
     if (table.is_formatted()) return;
-    table.format(new_root());
+    table.format(new_root(superuser.name));
     const NameTree as_superuser(table, superuser);
     Route route = as_superuser.route_to("/user/" + superuser.name);
     as_superuser.extend(route, 0755);
@@ -50,13 +50,19 @@ FileSystem::State::State(Workspace home, const Scenario& site, std::string user_
 std::shared_ptr<const File> FileSystem::State::hold_store() {
   const std::scoped_lock lock(mutex);
   std::shared_ptr<const File> hold = store_hold.lock();
-  if (!hold) store_hold = hold = std::make_shared<const File>(workspace.hold_store());
+  if (!hold && workspace) store_hold = hold = std::make_shared<const File>(workspace->hold_store());
   return hold;
 }
 
-ContentPtr FileSystem::State::content_of(const Entry& file) const {
+ContentPtr FileSystem::State::content_of(const Entry& file) {
+  if (!workspace) {
+    const std::scoped_lock lock(mutex);
+    const auto found = scratch_contents.find(file.content);
+    if (found == scratch_contents.end()) fail("File does not exist: {}", file.path);
+    return found->second;
+  }
   try {
-    return workspace.store().open({file.content}).front();
+    return workspace->store().open({file.content}).front();
   } catch (const Error& error) {
     fail("Could not obtain the blocks of {}: {}", file.path, error.what());
   }
@@ -84,6 +90,9 @@ FileSystem::FileSystem(const Workspace& workspace, const Scenario& site)
 
 FileSystem::FileSystem(const Workspace& workspace, const Scenario& site, std::string user)
     : state_(std::make_unique<State>(workspace, site, std::move(user))) {}
+
+FileSystem::FileSystem(const Scenario& site, std::string user)
+    : state_(std::make_unique<State>(std::nullopt, site, std::move(user))) {}
 
 FileSystem::~FileSystem() {
   try {

@@ -68,6 +68,8 @@ class FileSystem {
   // `site` gives the cluster and its settings. The user is HADOOP_USER_NAME, or else the login name.
   FileSystem(const Workspace& workspace, const Scenario& site);
   FileSystem(const Workspace& workspace, const Scenario& site, std::string user);
+  // A scratch HDFS, which goes with this object. Its superuser is `user`.
+  FileSystem(const Scenario& site, std::string user);
   ~FileSystem();
 
   const std::string& user() const;
@@ -113,6 +115,8 @@ class FileSystem {
   void set_owner(const std::string& path, const std::string& owner, const std::string& group);
   void set_times(const std::string& path, std::int64_t modified_ms, std::int64_t accessed_ms);
   void set_replication(const std::string& path, int replication);
+  // For files whose writers have become known. Passes over those that have gone.
+  void set_replicas(const std::vector<std::pair<std::string, Replicas>>& files);
 
  private:
   struct State;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <mutex>
 
@@ -10,7 +11,7 @@ namespace mrlab {
 
 // What the two halves of FileSystem share: file_system.cpp reads, and changes.cpp writes.
 struct FileSystem::State {
-  State(Workspace home, const Scenario& site, std::string user_name);
+  State(std::optional<Workspace> home, const Scenario& site, std::string user_name);
 
   // One transaction at a time, so that threads may share a FileSystem.
   template <class Work>
@@ -25,17 +26,21 @@ struct FileSystem::State {
     return table.write(work);
   }
 
-  // One descriptor serves all the contents that are open. Not for use within a transaction.
+  // One descriptor serves all the contents that are open; a scratch HDFS needs none. Not for use within a
+  // transaction.
   std::shared_ptr<const File> hold_store();
   // The store must be held.
-  ContentPtr content_of(const Entry& file) const;
+  ContentPtr content_of(const Entry& file);
   // Keeps what it can of `replicas`, and places the rest, for the file's blocks and replication.
   Replicas completed(Replicas replicas, const Entry& file) const;
   void add_files(const std::string& folder, const std::vector<NewFile>& files, IfExists if_exists,
                  bool is_new_folder);
   void give_space_back();
 
-  Workspace workspace;
+  std::optional<Workspace> workspace;
+  // Without a workspace, in place of its store.
+  std::map<std::string, ContentPtr> scratch_contents;
+  std::int64_t scratch_names_given = 0;
   Topology topology;
   std::int64_t seed;
   Identity user;

@@ -62,6 +62,11 @@ FileId Hdfs::adopt(const std::string& path, ContentPtr content, std::int64_t blo
   return id;
 }
 
+void Hdfs::forget(const std::string& path) {
+  for (std::string name = path; !name.empty(); name = split_path(name).first)
+    entries_.erase(split_path(name));
+}
+
 std::vector<Hdfs::Entry> Hdfs::list(const std::string& folder) const {
   std::vector<Entry> children;
   for (auto entry = entries_.lower_bound({folder, ""});

@@ -34,6 +34,9 @@ class Hdfs {
   FileId adopt(const std::string& path, ContentPtr content, std::int64_t block_size,
                const std::vector<std::vector<NodeId>>& replicas);
 
+  // Frees the name, and those of files above it. The layout keeps their blocks.
+  void forget(const std::string& path);
+
   // None for a folder. The path must exist.
   std::optional<FileId> file_at(const std::string& path) const { return entries_.at(split_path(path)); }
   bool exists(const std::string& path) const { return entries_.contains(split_path(path)); }

@@ -69,7 +69,7 @@ void add_task(TaskLog& log, JobWork& work) {
     renumber(work.segments[work.segment_index(map, number)].merged_by);
 }
 
-std::int64_t bytes_of(const std::vector<Split>& splits) {
+std::int64_t bytes_of(std::span<const Split> splits) {
   std::int64_t bytes = 0;
   for (const Split& split : splits) bytes += split.length;
   return bytes;
@@ -82,24 +82,21 @@ struct TaskFailed : std::exception {
 
 class Execution {
  public:
-  Execution(const JobRequest& request, const Hdfs& hdfs, const Host& host, Monitor& monitor)
+  Execution(const JobRequest& request, const Host& host, Monitor& monitor)
       : request_(request),
-        hdfs_(hdfs),
         host_(host),
         maps_(count_of(request.splits)),
         reduces_(request.settings.reduces),
-        job_{request.code,
-             request.keys,
-             request.settings,
+        job_{request.settings,
              request.api,
-             request.use_combiner && request.code.has_combiner(),
+             request.combines,
              monitor,
              std::make_shared<Spool>(host.scratch_folder, host.spool_memory),
              {maps_ + reduces_, bytes_of(request.splits), request.followed_keys}},
         tasks_(maps_ + reduces_),
         failures_(maps_ + reduces_),
         outputs_(maps_) {
-    work_.splits = request.splits;
+    work_.splits.assign(request.splits.begin(), request.splits.end());
     work_.maps = maps_;
     work_.reduces = reduces_;
     for (int partition = 0; partition < reduces_; ++partition) {
@@ -108,25 +105,23 @@ class Execution {
   }
 
   JobResult run() {
-    std::vector<PartFile> parts(reduces_ > 0 ? reduces_ : maps_);
     try {
-      run_maps(parts);
-      run_reduces(parts);
+      run_maps();
+      run_reduces();
     } catch (const TaskFailed& failed) {
       forget_after(failed.task);
     }
     gather();
-    return {std::move(work_), std::move(parts)};
+    JobResult result{std::move(work_), {}};
+    for (std::optional<TaskContext>& task : tasks_) result.files.push_back(std::move(task->files));
+    return result;
   }
 
  private:
-  void run_maps(std::vector<PartFile>& parts) {
+  void run_maps() {
     job_.monitor.begin("mapping", bytes_of(work_.splits));
     parallel_for(maps_, maps_at_once(request_, host_.threads), [&](TaskId map) {
-      try_task(map, [&](TaskContext& task) { outputs_[map] = run_map_task(task, hdfs_, work_.splits[map]); });
-      if (reduces_ == 0)
-        parts[map] = {part_name(request_.api, {TaskKind::map, map}).append(output_suffix(request_.settings)),
-                      outputs_[map].part_file};
+      try_task(map, [&](TaskContext& task) { outputs_[map] = run_map_task(task); });
       for (int partition = 0; partition < reduces_; ++partition) {
         const SortedRun& run = outputs_[map].partitions[partition];
         work_.segments[work_.segment_index(map, partition)] = {map,       partition, run.records,
@@ -135,7 +130,7 @@ class Execution {
     });
   }
 
-  void run_reduces(std::vector<PartFile>& parts) {
+  void run_reduces() {
     std::int64_t records = 0;
     for (const Segment& segment : work_.segments) records += segment.records;
     job_.monitor.begin("reducing", records);
@@ -145,11 +140,8 @@ class Execution {
       runs.reserve(outputs_.size());
       for (MapOutput& output : outputs_) runs.push_back(std::move(output.partitions[partition]));
       const auto segments = std::span(work_.segments).subspan(work_.segment_index(0, partition), maps_);
-      try_task(work_.reduce_task(partition), [&](TaskContext& task) {
-        parts[partition] = {
-            part_name(request_.api, {TaskKind::reduce, partition}).append(output_suffix(request_.settings)),
-            run_reduce_task(task, runs, segments, heavy_keys[partition])};
-      });
+      try_task(work_.reduce_task(partition),
+               [&](TaskContext& task) { run_reduce_task(task, runs, segments, heavy_keys[partition]); });
     });
   }
 
@@ -160,11 +152,7 @@ class Execution {
     environment.attempt = count_of(failures_[id]);
     environment.maps = maps_;
     environment.reduces = reduces_;
-    if (id < maps_) {
-      environment.input_path = hdfs_.layout().files[work_.splits[id].file].path;
-      environment.input_offset = work_.splits[id].offset;
-      environment.input_length = work_.splits[id].length;
-    }
+
     environment.settings = &request_.all_settings;
     environment.monitor = &job_.monitor;
     environment.spool = job_.spool;
@@ -176,6 +164,9 @@ class Execution {
          --left) {
       TaskContext& task = begin_attempt(id);
       try {
+        const std::unique_ptr<AttemptCode> code = request_.start_attempt(task.environment);
+        task.code = code.get();
+        task.lineage.show_map_output_as(code->map_output_texts());
         attempt(task);
         return;
       } catch (const Error&) {
@@ -218,7 +209,7 @@ class Execution {
   }
 
   const JobRequest& request_;
-  const Hdfs& hdfs_;
+
   const Host& host_;
   int maps_;
   int reduces_;
@@ -239,9 +230,9 @@ void check_job_size(int maps, int reduces) {
   }
 }
 
-JobResult execute_job(const JobRequest& request, const Hdfs& hdfs, const Host& host, Monitor& monitor) {
+JobResult execute_job(const JobRequest& request, const Host& host, Monitor& monitor) {
   check_job_size(count_of(request.splits), request.settings.reduces);
-  return Execution(request, hdfs, host, monitor).run();
+  return Execution(request, host, monitor).run();
 }
 
 }  // namespace mrlab

@@ -4,22 +4,19 @@
 #include <vector>
 
 #include "base/monitor.h"
-#include "hdfs/hdfs.h"
-#include "mapreduce/job_code.h"
+#include "mapreduce/attempt_code.h"
 #include "mapreduce/job_settings.h"
-#include "mapreduce/key_rules.h"
 #include "mapreduce/work.h"
 
 namespace mrlab {
 
 struct JobRequest {
-  const JobCode& code;
-  KeyRules keys;
+  StartAttempt start_attempt;
   const JobSettings& settings;
   const Settings& all_settings;
   Api api;
-  bool use_combiner;
-  std::vector<Split> splits;
+  bool combines;
+  std::span<const Split> splits;
   std::vector<std::string> followed_keys;
 };
 
@@ -31,14 +28,9 @@ struct Host {
   std::int64_t spool_memory = std::int64_t{32} << 20;
 };
 
-struct PartFile {
-  std::string name;
-  ContentPtr content;
-};
-
 struct JobResult {
   JobWork work;
-  std::vector<PartFile> parts;
+  std::vector<std::vector<PartFile>> files;  // by task
 };
 
 // Fails for a job with too many segments to shuffle.
@@ -46,6 +38,6 @@ void check_job_size(int maps, int reduces);
 
 // Runs the job's code on its data: every map, then every reducer. A task that fails is tried again, and if it
 // fails for good the result says so.
-JobResult execute_job(const JobRequest& request, const Hdfs& hdfs, const Host& host, Monitor& monitor);
+JobResult execute_job(const JobRequest& request, const Host& host, Monitor& monitor);
 
 }  // namespace mrlab

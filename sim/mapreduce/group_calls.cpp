@@ -23,18 +23,17 @@ class CallWatcher : public GroupObserver {
       : task_(task),
         operation_(task.log.operations.back()),
         partition_(partition),
-        types_(partition ? task.job.code.map_output_types() : task.job.code.output_types()),
+        texts_(partition ? task.code->map_output_texts() : task.code->output_texts()),
         is_watching_(task.lineage.watches_groups()) {}
 
   void run(RecordStream& records, const std::function<void(const PairBatch&)>& receiver) {
-    const JobContext& job = task_.job;
-    GroupReader groups(records, is_watching_ ? this : nullptr, job.keys.grouping(!partition_));
+    GroupObserver* observer = is_watching_ ? this : nullptr;
     PairBatch output(receiver);
-    partition_ ? job.code.combine(task_.environment, groups, output)
-               : job.code.reduce(task_.environment, groups, output);
+    const GroupTotals totals = partition_ ? task_.code->combine(records, observer, output)
+                                          : task_.code->reduce(records, observer, output);
     output.flush();
-    operation_.calls += groups.groups();
-    operation_.counted_values += counted(job.api, groups.values(), groups.values_taken());
+    operation_.calls += totals.groups;
+    operation_.counted_values += counted(task_.job.api, totals.values, totals.values_taken);
   }
 
   Tag watch_pair(const PairBatch& batch, const PairBatch::Entry& entry) {
@@ -43,15 +42,18 @@ class CallWatcher : public GroupObserver {
       if (!whole_task_call_)
         whole_task_call_ =
             task_.lineage.whole_task_group_call(task_.log.last_operation(), operation_.calls + groups_);
-      return task_.lineage.group_pair(*whole_task_call_, batch.key(entry), batch.value(entry), types_,
+      return task_.lineage.group_pair(*whole_task_call_, batch.key(entry), batch.value(entry), texts_,
                                       partition_);
     }
     while (!kept_.empty() && kept_.front().first < entry.source) kept_.pop_front();
     if (kept_.empty() || kept_.front().first != entry.source) return 0;
-    return task_.lineage.group_pair(kept_.front().second, batch.key(entry), batch.value(entry), types_,
+    return task_.lineage.group_pair(kept_.front().second, batch.key(entry), batch.value(entry), texts_,
                                     partition_);
   }
 
+  bool may_want(Bytes key, std::int64_t groups_before) override {
+    return task_.lineage.keeps_everything() || task_.lineage.samples_group(groups_before, key);
+  }
   bool group_begins(Bytes key) override {
     const std::optional<CallId> call =
         task_.lineage.group_call(task_.log.last_operation(), operation_.calls + groups_, key);
@@ -68,7 +70,7 @@ class CallWatcher : public GroupObserver {
   TaskContext& task_;
   Operation& operation_;
   std::optional<int> partition_;
-  JobCode::Types types_;
+  PairTexts texts_;
   bool is_watching_;
   std::int64_t groups_ = 0;
   std::deque<std::pair<std::int64_t, CallId>> kept_;
@@ -105,14 +107,12 @@ void run_combiner(TaskContext& task, RecordStream& records, int partition, RunWr
   });
 }
 
-void run_reducer(TaskContext& task, RecordStream& records, PartWriter& output) {
+void run_reducer(TaskContext& task, RecordStream& records) {
   CallWatcher watcher(task, std::nullopt);
   MonitoredStream monitored(records, task.job.monitor);
   watcher.run(monitored, [&](const PairBatch& batch) {
-    for (const PairBatch::Entry& entry : batch.entries()) {
-      watcher.watch_pair(batch, entry);
-      output.write(batch.key(entry), batch.value(entry));
-    }
+    for (const PairBatch::Entry& entry : batch.entries()) watcher.watch_pair(batch, entry);
+    task.code->write(batch);
   });
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "mapreduce/part_writer.h"
 #include "mapreduce/sorted_run.h"
 #include "mapreduce/task_context.h"
 
@@ -9,6 +8,6 @@
 namespace mrlab {
 
 void run_combiner(TaskContext& task, RecordStream& records, int partition, RunWriter& output);
-void run_reducer(TaskContext& task, RecordStream& records, PartWriter& output);
+void run_reducer(TaskContext& task, RecordStream& records);
 
 }  // namespace mrlab

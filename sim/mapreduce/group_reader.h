@@ -13,6 +13,8 @@ namespace mrlab {
 class GroupObserver {
  public:
   virtual ~GroupObserver() = default;
+  // False only if group_begins() would be false for the group of this key, `groups_before` or more groups in.
+  virtual bool may_want(Bytes key, std::int64_t groups_before) = 0;
   // Returns whether to be told of this group's records and its end.
   virtual bool group_begins(Bytes key) = 0;
   virtual void group_has(const Record& record) = 0;

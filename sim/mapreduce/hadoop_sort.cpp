@@ -12,34 +12,46 @@ using Items = std::span<Ranked>;
 
 constexpr std::size_t insertion_sort_below = 13;
 
+// What the job's comparator says. `tie` is its answer for equal keys.
+template <int tie>
+struct Order {
+  static bool is_less(std::uint32_t a, std::uint32_t b) { return tie < 0 ? a <= b : a < b; }
+  static bool is_greater(std::uint32_t a, std::uint32_t b) { return tie > 0 ? a >= b : a > b; }
+  static bool is_equal(std::uint32_t a, std::uint32_t b) { return tie == 0 && a == b; }
+};
+
+template <class Keys>
 void insertion_sort(Items items) {
   for (std::size_t next = 1; next < items.size(); ++next) {
     const Ranked moving = items[next];
     std::size_t at = next;
-    for (; at > 0 && items[at - 1].rank > moving.rank; --at) items[at] = items[at - 1];
+    for (; at > 0 && Keys::is_greater(items[at - 1].rank, moving.rank); --at) items[at] = items[at - 1];
     items[at] = moving;
   }
 }
 
+template <class Keys>
 void sink(Items heap, std::size_t at) {
   for (std::size_t child = 2 * at + 1; child < heap.size(); at = child, child = 2 * at + 1) {
-    if (child + 1 < heap.size() && heap[child].rank < heap[child + 1].rank) ++child;
-    if (heap[at].rank >= heap[child].rank) return;
+    if (child + 1 < heap.size() && Keys::is_less(heap[child].rank, heap[child + 1].rank)) ++child;
+    if (!Keys::is_less(heap[at].rank, heap[child].rank)) return;
     std::swap(heap[at], heap[child]);
   }
 }
 
+template <class Keys>
 void heap_sort(Items items) {
-  for (std::size_t parent = items.size() / 2; parent-- > 0;) sink(items, parent);
+  for (std::size_t parent = items.size() / 2; parent-- > 0;) sink<Keys>(items, parent);
   for (std::size_t last = items.size() - 1; last > 0; --last) {
     std::swap(items[0], items[last]);
-    sink(items.first(last), 0);
+    sink<Keys>(items.first(last), 0);
   }
 }
 
+template <class Keys>
 void move_median_to_front(Items items) {
   const auto order = [](Ranked& low, Ranked& high) {
-    if (low.rank > high.rank) std::swap(low, high);
+    if (Keys::is_greater(low.rank, high.rank)) std::swap(low, high);
   };
   Ranked& middle = items[items.size() / 2];
   order(middle, items.front());
@@ -49,6 +61,7 @@ void move_median_to_front(Items items) {
 
 // Splits three ways around the first item, and returns the smaller items and the larger ones. Items equal to
 // it gather at both ends during the scan, and are then swapped into the middle.
+template <class Keys>
 std::pair<Items, Items> split_around_first(Items items) {
   const std::uint32_t pivot = items[0].rank;
   std::size_t equal_at_front = 1;
@@ -56,11 +69,11 @@ std::pair<Items, Items> split_around_first(Items items) {
   std::size_t up = 0;
   std::size_t down = items.size();
   while (true) {
-    for (++up; up < down && items[up].rank <= pivot; ++up) {
-      if (items[up].rank == pivot) std::swap(items[equal_at_front++], items[up]);
+    for (++up; up < down && !Keys::is_greater(items[up].rank, pivot); ++up) {
+      if (Keys::is_equal(items[up].rank, pivot)) std::swap(items[equal_at_front++], items[up]);
     }
-    for (--down; down > up && items[down].rank >= pivot; --down) {
-      if (items[down].rank == pivot) std::swap(items[--equal_from], items[down]);
+    for (--down; down > up && !Keys::is_greater(pivot, items[down].rank); --down) {
+      if (Keys::is_equal(items[down].rank, pivot)) std::swap(items[--equal_from], items[down]);
     }
     if (up >= down) break;
     std::swap(items[up], items[down]);
@@ -71,23 +84,26 @@ std::pair<Items, Items> split_around_first(Items items) {
   return {items.first(up - equal_at_front), items.subspan(up + equal_at_back)};
 }
 
+template <class Keys>
 void quick_sort(Items items, int depth_left) {
   if (items.size() < insertion_sort_below) {
-    insertion_sort(items);
+    insertion_sort<Keys>(items);
   } else if (depth_left == 0) {
-    heap_sort(items);
+    heap_sort<Keys>(items);
   } else {
-    move_median_to_front(items);
-    const auto [smaller, larger] = split_around_first(items);
-    quick_sort(smaller, depth_left - 1);
-    quick_sort(larger, depth_left - 1);
+    move_median_to_front<Keys>(items);
+    const auto [smaller, larger] = split_around_first<Keys>(items);
+    quick_sort<Keys>(smaller, depth_left - 1);
+    quick_sort<Keys>(larger, depth_left - 1);
   }
 }
 
 }  // namespace
 
-void hadoop_sort(std::span<Ranked> items) {
-  if (!items.empty()) quick_sort(items, 4 * static_cast<int>(std::bit_width(items.size() - 1)));
+void hadoop_sort(std::span<Ranked> items, int tie) {
+  if (items.empty()) return;
+  const auto sort = tie == 0 ? quick_sort<Order<0>> : tie < 0 ? quick_sort<Order<-1>> : quick_sort<Order<1>>;
+  sort(items, 4 * static_cast<int>(std::bit_width(items.size() - 1)));
 }
 
 }  // namespace mrlab

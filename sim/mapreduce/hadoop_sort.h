@@ -10,6 +10,7 @@ struct Ranked {
   std::uint32_t rank;
   std::uint32_t item;
 };
-void hadoop_sort(std::span<Ranked> items);
+// `tie` has the sign of what the comparator answers for equal keys.
+void hadoop_sort(std::span<Ranked> items, int tie = 0);
 
 }  // namespace mrlab

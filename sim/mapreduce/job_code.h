@@ -19,9 +19,11 @@ class Spool;
 
 struct InputRecord {
   std::string_view text;
-  std::int64_t offset;      // in the file, once unpacked
-  std::int64_t length;      // with its terminator
-  std::int64_t bytes_used;  // of the stored file, from the split's start to the end of this record
+  std::int64_t offset;        // in the file, once unpacked; -1 where the input format does not tell
+  std::int64_t length;        // with its terminator
+  std::int64_t bytes_used;    // of the stored file, from the split's start to the end of this record
+  std::string_view key = {};  // as text, where it is not the offset
+  int file = -1;              // its FileId, where the split spans several
 };
 
 using Settings = std::map<std::string, std::string>;
@@ -44,7 +46,7 @@ struct TaskEnvironment {
   std::shared_ptr<Spool> spool;
 
   UserCounts counts;
-  std::string log;  // the end of its standard error
+  std::string log;  // the end of what it printed
 };
 
 // Any exception from a job's code but an Error fails the attempt, which is tried again. This one fails the
@@ -64,7 +66,7 @@ class MapFunction {
   virtual void finish(PairBatch& out) = 0;
 };
 
-// All that a runtime supplies: user code, over serialized records. Sorting, spilling, merging, the shuffle
+// User code, over lines and serialized records. Sorting, spilling, merging, the shuffle
 // and the counters are the engine's. Tasks call it from several threads at once.
 class JobCode {
  public:

@@ -245,8 +245,9 @@ std::int64_t share_of(std::int64_t bytes, float percent) {
 
 void Configuration::set(std::string_view key, std::string_view value) {
   if (find_key(key) == nullptr) {
-    const bool is_own = std::ranges::count(own_keys_, key) > 0 ||
-                        (allows_any_own_key_ && !key.empty() && !looks_like_hadoops(key));
+    const bool is_own =
+        std::ranges::count(own_keys_, key) > 0 ||
+        (!key.empty() && (allows_any_key_ || (allows_any_own_key_ && !looks_like_hadoops(key))));
     if (!is_own) reject_key(key, own_keys_);
     values_[std::string(key)] = value;
     return;

@@ -23,6 +23,8 @@ class Configuration {
   }
   // Or any key that does not look like one of Hadoop's.
   void allow_any_own_key() { allows_any_own_key_ = true; }
+  // Or any key at all, for a job that runs on Hadoop's own classes.
+  void allow_any_key() { allows_any_key_ = true; }
   // The values under their old names too.
   std::map<std::string, std::string> with_old_names() const;
 
@@ -33,6 +35,7 @@ class Configuration {
   std::map<std::string, std::string> values_;
   std::vector<std::string> own_keys_;
   bool allows_any_own_key_ = false;
+  bool allows_any_key_ = false;
 };
 
 // A configuration read into numbers. The defaults are Hadoop 3.4's; where it computes in float, so does this.

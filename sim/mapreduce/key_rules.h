@@ -1,7 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "mapreduce/writable.h"
 
@@ -13,10 +15,26 @@ namespace mrlab {
 struct KeyRules {
   using Projection = std::function<std::string(Bytes key)>;
 
-  const WritableType* type = nullptr;
+  struct Ranking {
+    std::vector<std::uint32_t> ranks;  // equal for keys that tie
+    int tie = 0;                       // the comparator's answer for those; some never answer zero
+  };
+  using Ranker = std::function<Ranking(std::span<const Bytes> keys)>;
+
+  const WritableType* type = nullptr;  // may be null with a ranker and given partitions
   Projection sort_key = {};
   Projection group_key = {};
   std::function<int(Bytes key, int reduces)> partitioner = {};
+
+  // In place of `sort_key`, for an order that only a comparator knows.
+  Ranker ranker = {};
+  // Each pair comes with its partition, which need not follow from its key.
+  bool has_given_partitions = false;
+  // Whether a partition is the hash code of `type` modulo the reducers.
+  bool given_partitions_are_hashed = false;
+
+  bool has_own_order() const { return sort_key || ranker; }
+  bool is_hashed() const { return has_given_partitions ? given_partitions_are_hashed : !partitioner; }
 
   // The old API groups with the comparator's method for objects, which one for raw bytes need not override.
   bool groups_by_whole_key = false;

@@ -10,10 +10,11 @@ namespace mrlab {
 
 std::uint32_t KeyTable::hash_long(Bytes key) { return XXH3_64bits(key.data(), key.size()); }
 
-KeyTable::KeyId KeyTable::insert(Bytes key, std::uint32_t hash, std::uint32_t index) {
+KeyTable::KeyId KeyTable::insert(Bytes key, std::uint32_t hash, std::uint32_t partition,
+                                 std::uint32_t index) {
   const auto id = static_cast<KeyId>(entries_.size() / unit);
   char* added = entries_.extend(units_for(key.size()) * unit);
-  store_bytes(added, Entry{static_cast<std::uint32_t>(key.size()), 0, 0, 0, ShortBytes::of(key)});
+  store_bytes(added, Entry{static_cast<std::uint32_t>(key.size()), 0, 0, partition, ShortBytes::of(key)});
   if (key.size() > ShortBytes::capacity) key.copy(added + offsetof(Entry, start), key.size());
   slots_[index] = {hash, id};
   if (++size_ * 2 > slots_.size()) grow();

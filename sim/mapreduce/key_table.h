@@ -37,7 +37,7 @@ class KeyTable {
     std::uint32_t size;
     std::uint32_t count;
     std::uint32_t first_value;
-    std::uint32_t rank;
+    std::uint32_t rank;  // its given partition, until the keys are sorted
     ShortBytes start;
 
     Bytes key() const { return {reinterpret_cast<const char*>(&start), size}; }
@@ -61,15 +61,15 @@ class KeyTable {
   void prefetch_slot(std::uint32_t hash) const { __builtin_prefetch(&slots_[hash & mask_]); }
   void prefetch_entry(std::uint32_t hash) const { __builtin_prefetch(&entry(slots_[hash & mask_].id)); }
 
-  // A new key's count is zero.
-  KeyId intern(Bytes key, std::uint32_t hash) {
+  // A new key's count is zero. The same bytes in another partition are another key.
+  KeyId intern(Bytes key, std::uint32_t hash, std::uint32_t partition) {
     const ShortBytes start = ShortBytes::of(key);
     for (std::uint32_t index = hash & mask_;; index = (index + 1) & mask_) {
       const Slot slot = slots_[index];
-      if (slot.id == 0) return insert(key, hash, index);
+      if (slot.id == 0) return insert(key, hash, partition, index);
       if (slot.hash != hash) continue;
       const Entry& found = entry(slot.id);
-      const bool starts_alike = found.size == key.size() && found.start == start;
+      const bool starts_alike = found.size == key.size() && found.start == start && found.rank == partition;
       if (starts_alike && (key.size() <= ShortBytes::capacity || found.key() == key)) return slot.id;
     }
   }
@@ -94,7 +94,7 @@ class KeyTable {
   static std::uint32_t units_for(std::size_t key_size) {
     return 1 + std::max<std::size_t>(1, (key_size + unit - 1) / unit);
   }
-  KeyId insert(Bytes key, std::uint32_t hash, std::uint32_t index);
+  KeyId insert(Bytes key, std::uint32_t hash, std::uint32_t partition, std::uint32_t index);
   void grow();
 
   std::vector<Slot> slots_;

@@ -1,6 +1,7 @@
 #include "mapreduce/lineage.h"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "base/numbers.h"
@@ -32,10 +33,8 @@ void LineageBudget::spend(std::atomic<std::int64_t>& account, std::int64_t amoun
   if (keeps_everything() && account.fetch_sub(amount, std::memory_order_relaxed) < amount) exceeded_ = true;
 }
 
-TaskLineage::TaskLineage(LineageBudget& budget, JobCode::Types map_output_types, const KeyRules& keys)
+TaskLineage::TaskLineage(LineageBudget& budget)
     : budget_(budget),
-      types_(map_output_types),
-      keys_(keys),
       sample_calls_left_(budget.share(10'000, 1, 12)),
       sample_pairs_left_(budget.share(40'000, 2, 120)),
       followed_pairs_left_(budget.share(2 * LineageBudget::record_limit, 10, LineageBudget::record_limit)) {
@@ -48,11 +47,17 @@ std::string TaskLineage::keep_text(std::string_view text) {
   return std::string(budget_.keeps_everything() ? text : text.substr(0, longest_sample_text));
 }
 
-FollowedKey* TaskLineage::find_followed(Bytes key, const WritableType& type) {
+std::string TaskLineage::text_of(const PairTexts::Append& append, Bytes bytes) {
+  text_.clear();
+  append(bytes, text_);
+  return std::string(text_.view());
+}
+
+FollowedKey* TaskLineage::find_followed(Bytes key, const PairTexts& texts) {
   if (followed_.empty()) return nullptr;
-  key_text_.clear();
-  type.append_text(key, key_text_);
-  const auto found = std::ranges::find(followed_, key_text_.view(), &FollowedKey::key);
+  text_.clear();
+  texts.key(key, text_);
+  const auto found = std::ranges::find(followed_, text_.view(), &FollowedKey::key);
   return found == followed_.end() ? nullptr : &*found;
 }
 
@@ -63,6 +68,9 @@ void TaskLineage::map_call(OperationId operation, std::int64_t position, const I
   pending_call_.values = 1;
   pending_call_.offset = record.offset;
   pending_call_.length = record.length;
+  pending_call_.is_whole_task = false;
+  pending_call_.file = record.file < 0 ? std::nullopt : std::optional(record.file);
+  pending_key_ = record.key;
   pending_line_ = record.text;
   is_pending_ = true;
   if (sample_calls_left_ >= 0) --sample_calls_left_;
@@ -75,24 +83,25 @@ void TaskLineage::whole_task_map_call(OperationId operation, std::int64_t positi
   pending_call_.operation = operation;
   pending_call_.position = position;
   pending_call_.is_whole_task = true;
-  pending_line_ = {};
+  pending_key_ = pending_line_ = {};
   is_pending_ = true;
-  if (sample_pairs_left_ > 0) sample_calls_left_ = 0;
+  if (sample_pairs_left_ > 0) sample_calls_left_ = std::max(sample_calls_left_, 0);
 }
 
 void TaskLineage::keep_pending_map_call(bool in_sample) {
   if (std::exchange(is_pending_, false)) {
     map_call_ = count_of(calls_);
     calls_.push_back({pending_call_, false});
+    calls_.back().call.key = keep_text(pending_key_);
     calls_.back().call.value = keep_text(pending_line_);
   }
   calls_[map_call_].in_sample |= in_sample;
 }
 
 Tag TaskLineage::map_pair(OperationId operation, std::int64_t position, Bytes key, Bytes value,
-                          int partitions) {
+                          const std::function<void(Pair&)>& place) {
   budget_.spend(budget_.map_outputs_left_, 1);
-  FollowedKey* followed_key = find_followed(key, *types_.key);
+  FollowedKey* followed_key = find_followed(key, texts_);
   const bool followed = followed_key != nullptr && followed_key->emitted++ < followed_pairs_left_;
   const bool sampled = sample_calls_left_ >= 0 && sample_pairs_left_ > 0;
   if (sampled) --sample_pairs_left_;
@@ -103,17 +112,14 @@ Tag TaskLineage::map_pair(OperationId operation, std::int64_t position, Bytes ke
   pair.made_by = map_call_;
   pair.operation = operation;
   pair.position = position;
-  if (partitions > 0) {
-    pair.partition = keys_.partition_of(key, partitions);
-    if (!keys_.partitioner) pair.hash_code = types_.key->hash_code(key);
-  }
-  return keep_pair(std::move(pair), key, value, types_, followed || sampled, followed);
+  place(pair);
+  return keep_pair(std::move(pair), key, value, texts_, followed || sampled, followed);
 }
 
-Tag TaskLineage::keep_pair(Pair pair, Bytes key, Bytes value, JobCode::Types types, bool in_sample,
+Tag TaskLineage::keep_pair(Pair pair, Bytes key, Bytes value, const PairTexts& texts, bool in_sample,
                            bool followed) {
-  pair.key = keep_text(types.key->text_of(key));
-  pair.value = keep_text(types.value->text_of(value));
+  pair.key = keep_text(text_of(texts.key, key));
+  pair.value = keep_text(text_of(texts.value, value));
   pair.bytes = std::ssize(key) + std::ssize(value);
   const bool travels = pair.partition && (followed || budget_.keeps_everything());
   const Tag tag = travels ? ++budget_.last_tag_ : 0;
@@ -130,17 +136,22 @@ void TaskLineage::sample_reduce(std::vector<std::string> keys) {
   sample_keys_ = std::move(keys);
 }
 
-std::optional<CallId> TaskLineage::group_call(OperationId operation, std::int64_t position, Bytes key) {
+bool TaskLineage::samples_group(std::int64_t position, Bytes key) {
   const bool is_early = samples_groups_ && position < sample_calls_left_;
-  const bool in_sample = is_early || std::ranges::find(sample_keys_, key) != sample_keys_.end() ||
-                         find_followed(key, *types_.key) != nullptr;
+  return is_early || std::ranges::find(sample_keys_, key) != sample_keys_.end() ||
+         find_followed(key, texts_) != nullptr;
+}
+
+std::optional<CallId> TaskLineage::group_call(OperationId operation, std::int64_t position, Bytes key) {
+  const bool in_sample = samples_group(position, key);
   if (!in_sample && !budget_.keeps_everything()) return std::nullopt;
   Call call;
   call.operation = operation;
   call.position = position;
-  call.key = keep_text(types_.key->text_of(key));
+  call.key = keep_text(key_text(key));
+  group_call_ = count_of(calls_);
   calls_.push_back({std::move(call), in_sample, in_sample ? sample_pairs_of_group : 0});
-  return count_of(calls_) - 1;
+  return group_call_;
 }
 
 CallId TaskLineage::whole_task_group_call(OperationId operation, std::int64_t position) {
@@ -153,22 +164,22 @@ CallId TaskLineage::whole_task_group_call(OperationId operation, std::int64_t po
 }
 
 void TaskLineage::group_value(const Record& record) {
-  Call& call = calls_.back().call;
-  if (record.tag != 0) uses_.push_back({record.tag, count_of(calls_) - 1, call.values});
+  Call& call = calls_[group_call_].call;
+  if (record.tag != 0) uses_.push_back({record.tag, group_call_, call.values});
   const std::int64_t total = call.values + record.repeat;
   for (; call.values < std::min(total, previewed_values); ++call.values) {
     if (call.values > 0) call.value += ", ";
-    call.value += types_.value->text_of(record.value).substr(0, longest_sample_text / previewed_values - 4);
+    call.value += text_of(texts_.value, record.value).substr(0, longest_sample_text / previewed_values - 4);
   }
   if (call.values == previewed_values && total > previewed_values) call.value += ", …";
   call.values = total;
 }
 
-Tag TaskLineage::group_pair(CallId call, Bytes key, Bytes value, JobCode::Types types,
+Tag TaskLineage::group_pair(CallId call, Bytes key, Bytes value, const PairTexts& texts,
                             std::optional<int> partition) {
   budget_.spend(budget_.other_outputs_left_, 1);
   KeptCall& maker = calls_[call];
-  const bool has_wanted_key = maker.call.is_whole_task && (find_followed(key, *types.key) != nullptr ||
+  const bool has_wanted_key = maker.call.is_whole_task && (find_followed(key, texts) != nullptr ||
                                                            std::ranges::count(sample_keys_, key) > 0);
   const bool in_sample = maker.sample_pairs_left > 0 || (has_wanted_key && wanted_pairs_left_-- > 0);
   if (maker.sample_pairs_left > 0) --maker.sample_pairs_left;
@@ -180,7 +191,7 @@ Tag TaskLineage::group_pair(CallId call, Bytes key, Bytes value, JobCode::Types 
   pair.position = maker.call.position;
   pair.partition = partition;
   // Only a followed key's combiner calls are in the sample.
-  return keep_pair(std::move(pair), key, value, types, in_sample, in_sample && partition);
+  return keep_pair(std::move(pair), key, value, texts, in_sample, in_sample && partition);
 }
 
 std::vector<CallId> TaskLineage::move_records_to(JobWork& work, OperationId first_operation,

@@ -2,12 +2,12 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "mapreduce/job_code.h"
-#include "mapreduce/key_rules.h"
+#include "mapreduce/attempt_code.h"
 #include "mapreduce/record_stream.h"
 #include "mapreduce/work.h"
 
@@ -46,7 +46,11 @@ class LineageBudget {
 // One task's calls and pairs. Ids count from zero within the task until gather().
 class TaskLineage {
  public:
-  TaskLineage(LineageBudget& budget, JobCode::Types map_output_types, const KeyRules& keys);
+  explicit TaskLineage(LineageBudget& budget);
+
+  // Comes before all else.
+  void show_map_output_as(PairTexts texts) { texts_ = std::move(texts); }
+  std::string key_text(Bytes key) { return text_of(texts_.key, key); }
 
   // False once nothing more that map() does could be kept.
   bool watches_map() const { return sample_calls_left_ >= 0 || watches_everything(); }
@@ -54,8 +58,9 @@ class TaskLineage {
   void map_call(OperationId operation, std::int64_t position, const InputRecord& record);
   // The pairs from here on are the whole task's.
   void whole_task_map_call(OperationId operation, std::int64_t position);
-  // `partitions` is zero in a map-only job. Returns the tag for the pair to carry.
-  Tag map_pair(OperationId operation, std::int64_t position, Bytes key, Bytes value, int partitions);
+  // `place` gives a pair that is kept its partition. Returns the tag for the pair to carry.
+  Tag map_pair(OperationId operation, std::int64_t position, Bytes key, Bytes value,
+               const std::function<void(Pair&)>& place);
   // Puts the current map() call before the combiner's calls, in case one of its later pairs is kept.
   void spill_interrupts_map() {
     if (!followed_.empty()) keep_pending_map_call(false);
@@ -67,12 +72,14 @@ class TaskLineage {
   // Has the first calls of reduce() kept, and those for `keys`.
   void sample_reduce(std::vector<std::string> keys);
   bool watches_groups() const { return samples_groups_ || watches_everything(); }
+  bool samples_group(std::int64_t position, Bytes key);
+  bool keeps_everything() const { return budget_.keeps_everything(); }
   // Returns the call if it is kept. Only if so, tell of its values and pairs.
   std::optional<CallId> group_call(OperationId operation, std::int64_t position, Bytes key);
   void group_value(const Record& record);
-  void group_ended(std::int64_t counted_values) { calls_.back().call.counted_values = counted_values; }
+  void group_ended(std::int64_t counted_values) { calls_[group_call_].call.counted_values = counted_values; }
   CallId whole_task_group_call(OperationId operation, std::int64_t position);
-  Tag group_pair(CallId call, Bytes key, Bytes value, JobCode::Types types, std::optional<int> partition);
+  Tag group_pair(CallId call, Bytes key, Bytes value, const PairTexts& texts, std::optional<int> partition);
 
   // Joins the tasks' lineage into `work`, whose tasks they match in order.
   static void gather(std::span<TaskLineage* const> tasks, const LineageBudget& budget, JobWork& work);
@@ -102,13 +109,13 @@ class TaskLineage {
   std::vector<CallId> move_records_to(JobWork& work, OperationId first_operation, PairsByTag& pair_of_tag);
   void link_pairs(JobWork& work, const std::vector<CallId>& call_ids, const PairsByTag& pair_of_tag) const;
   std::string keep_text(std::string_view text);
-  FollowedKey* find_followed(Bytes key, const WritableType& type);
+  std::string text_of(const PairTexts::Append& append, Bytes bytes);
+  FollowedKey* find_followed(Bytes key, const PairTexts& texts);
   void keep_pending_map_call(bool in_sample);
-  Tag keep_pair(Pair pair, Bytes key, Bytes value, JobCode::Types types, bool in_sample, bool followed);
+  Tag keep_pair(Pair pair, Bytes key, Bytes value, const PairTexts& texts, bool in_sample, bool followed);
 
   LineageBudget& budget_;
-  JobCode::Types types_;
-  const KeyRules& keys_;
+  PairTexts texts_;
   std::vector<FollowedKey> followed_;
   int sample_calls_left_;
   int sample_pairs_left_;
@@ -116,14 +123,16 @@ class TaskLineage {
   std::int64_t wanted_pairs_left_ = 10'000;  // of those that are the whole task's, and have a sampled key
   bool samples_groups_ = false;
   std::vector<std::string> sample_keys_;
-  ByteBuffer key_text_;
+  ByteBuffer text_;
 
   // The current map() call, which is copied only once it is known to be wanted.
   Call pending_call_;
+  std::string_view pending_key_;
   std::string_view pending_line_;
   bool is_pending_ = false;
   CallId map_call_ = 0;  // once copied; a spill may put the combiner's calls after it
 
+  CallId group_call_ = 0;
   std::vector<KeptCall> calls_;
   std::vector<KeptPair> pairs_;
   std::vector<Use> uses_;

@@ -3,71 +3,58 @@
 #include <array>
 #include <utility>
 
-#include "base/limits.h"
-#include "base/text.h"
-#include "mapreduce/line_reader.h"
-#include "mapreduce/part_writer.h"
 #include "mapreduce/spill_trigger.h"
 
 namespace mrlab {
 namespace {
 
-// Feeds a split to map(), and its pairs to the sort buffer or, without reducers, to the part file.
+// Takes map()'s pairs into the sort buffer or, without reducers, to the part file.
 // The log alternates between a stretch of mapping and the spill of what that stretch emitted.
-class MapTask {
+class MapTask : public MapSink {
  public:
   explicit MapTask(TaskContext& task)
       : task_(task),
         settings_(task.job.settings),
         stretch_(&task.log.begin(OperationKind::map)),
         trigger_(settings_.sort_buffer_size, settings_.spill_threshold()),
-        buffer_(task.job.keys, settings_.reduces),
+        buffer_(task.keys(), settings_.reduces),
         spills_(task),
-        part_(task.job.spool, task.job.code.map_output_types(), settings_) {}
+        pairs_([this](const PairBatch& batch) { settings_.reduces > 0 ? collect(batch) : write(batch); }) {}
 
-  MapOutput run(const Hdfs& hdfs, const Split& split) {
-    const HdfsFile& file = hdfs.layout().files[split.file];
-    LineReader reader(*hdfs.contents()[split.file], file, split, settings_.read_buffer_size);
-    const std::unique_ptr<MapFunction> function = task_.job.code.start_map(task_.environment);
-    PairBatch pairs(
-        [this](const PairBatch& batch) { settings_.reduces > 0 ? collect(batch) : write(batch); });
-
-    for (inputs_ = reader.next_batch(); !inputs_.empty(); inputs_ = reader.next_batch()) {
-      const std::int64_t used_before = bytes_used_;
-      inputs_counted_ = 0;
-      function->map(inputs_, pairs);
-      pairs.flush();
-      count_inputs(inputs_.size());
-      task_.job.monitor.advance(bytes_used_ - used_before);
-    }
-    stretch_->bytes_in += reader.bytes_read() - bytes_used_;
-    check_blocks_read(file, reader.bytes_read());
-    task_.lineage.whole_task_map_call(task_.log.last_operation(), position());
-    pairs.set_source(PairBatch::whole_task);
-    function->finish(pairs);
-    pairs.flush();
+  MapOutput run() {
+    task_.code->map(*this);
     return finish();
   }
 
- private:
-  void check_blocks_read(const HdfsFile& file, std::int64_t bytes) {
-    const std::int64_t blocks = divide_up(bytes, file.block_size);
-    if (task_.job.blocks_read.fetch_add(blocks) + blocks > limits::blocks) {
-      fail(
-          "{} are so much longer than blocks of {} that the maps would read over {} blocks, which is the "
-          "limit; raise dfs.blocksize",
-          codec_of(file.path) == Codec::bzip2 ? "bzip2's own blocks" : "lines",
-          byte_size(settings_.block_size), with_commas(limits::blocks));
-    }
+  void map(std::span<const InputRecord> records, const Emit& emit) override {
+    const std::int64_t used_before = bytes_used_;
+    inputs_ = records;
+    inputs_counted_ = 0;
+    pairs_.set_source(PairBatch::whole_task);
+    emit(pairs_);
+    pairs_.flush();
+    count_inputs(inputs_.size());
+    task_.job.monitor.advance(bytes_used_ - used_before);
   }
 
+  void map_for_task(const Emit& emit) override {
+    task_.lineage.whole_task_map_call(task_.log.last_operation(), position());
+    map({}, emit);
+  }
+
+  void end_input(std::int64_t bytes) override {
+    stretch_->bytes_in += bytes - std::exchange(bytes_used_, bytes);
+  }
+  bool is_watching() const override { return task_.lineage.watches_map(); }
+
+ private:
   std::int64_t position() const { return stretch_->records_in + stretch_->records_out; }
 
   // Adds the current inputs before index `end` to the stretch.
   void count_inputs(std::size_t end) {
     if (end <= inputs_counted_) return;
-    stretch_->line_bytes +=
-        inputs_[end - 1].offset + inputs_[end - 1].length - inputs_[inputs_counted_].offset;
+    for (std::size_t index = inputs_counted_; index < end; ++index)
+      stretch_->line_bytes += inputs_[index].length;
     for (; inputs_counted_ < end && task_.lineage.watches_map(); ++inputs_counted_, ++stretch_->records_in) {
       task_.lineage.map_call(task_.log.last_operation(), position(), inputs_[inputs_counted_]);
     }
@@ -83,16 +70,24 @@ class MapTask {
   Tag watch_pair(const PairBatch& batch, const PairBatch::Entry& entry) {
     count_inputs_up_to(entry);
     if (!task_.lineage.watches_map()) return 0;
-    return task_.lineage.map_pair(task_.log.last_operation(), position(), batch.key(entry),
-                                  batch.value(entry), settings_.reduces);
+    const Bytes key = batch.key(entry);
+    const auto place = [&](Pair& pair) {
+      if (settings_.reduces == 0) return;
+      const KeyRules& keys = task_.keys();
+      pair.partition = keys.has_given_partitions ? static_cast<int>(entry.partition)
+                                                 : keys.partition_of(key, settings_.reduces);
+      if (keys.is_hashed()) pair.hash_code = keys.type->hash_code(key);
+    };
+    return task_.lineage.map_pair(task_.log.last_operation(), position(), key, batch.value(entry),
+                                  std::cref(place));
   }
 
   void write(const PairBatch& batch) {
     for (const PairBatch::Entry& entry : batch.entries()) {
       if (task_.lineage.watches_map()) watch_pair(batch, entry);
-      part_.write(batch.key(entry), batch.value(entry));
       ++stretch_->records_out;
     }
+    task_.code->write(batch);
   }
 
   void collect(const PairBatch& batch) {
@@ -108,7 +103,7 @@ class MapTask {
       const PairBatch::Entry& entry = entries[i];
       const std::int64_t size = std::int64_t{entry.key_size} + entry.value_size;
       const bool fits = trigger_.try_add(size) || make_room(entry);
-      buffer_.add(batch.key(entry), hashes_[i], batch.value(entry));
+      buffer_.add(batch.key(entry), hashes_[i], batch.value(entry), entry.partition);
       if (is_watched) [[unlikely]] {
         if (const Tag tag = watch_pair(batch, entry); tag != 0) buffer_.tag_last(tag);
       }
@@ -149,13 +144,15 @@ class MapTask {
   }
 
   MapOutput finish() {
-    if (settings_.reduces == 0) {
-      ContentPtr part_file = part_.finish();
-      stretch_->bytes_out = part_file->size();
-      return {{}, {}, std::move(part_file)};
-    }
     if (trigger_.held_records() > 0) spill(SpillCause::end_of_input);
-    return {spills_.merge(), spills_.take_heavy_keys(), nullptr};
+    MapOutput result{spills_.merge(), spills_.take_heavy_keys()};
+    TaskOutput output = task_.code->finish();
+    task_.files = std::move(output.files);
+    if (settings_.reduces == 0) {
+      stretch_->records_out = output.records;
+      stretch_->bytes_out = output.bytes;
+    }
+    return result;
   }
 
   TaskContext& task_;
@@ -171,13 +168,11 @@ class MapTask {
   std::array<std::uint32_t, PairBatch::capacity> hashes_{};
   std::int64_t spilled_records_ = 0;
   std::int64_t spilled_bytes_ = 0;
-  PartWriter part_;
+  PairBatch pairs_;
 };
 
 }  // namespace
 
-MapOutput run_map_task(TaskContext& task, const Hdfs& hdfs, const Split& split) {
-  return MapTask(task).run(hdfs, split);
-}
+MapOutput run_map_task(TaskContext& task) { return MapTask(task).run(); }
 
 }  // namespace mrlab

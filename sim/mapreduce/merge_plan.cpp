@@ -64,7 +64,7 @@ void sort_by_length(std::vector<MergeSource>& sources) {
 
 MergePlanner::MergePlanner(TaskContext& task, TaskKind side)
     : log_(task.log),
-      keys_(task.job.keys),
+      keys_(task.keys()),
       side_(side),
       factor_(task.job.settings.sort_factor),
       codec_(map_output_codec(task.job.settings)) {}

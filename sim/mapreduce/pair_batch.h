@@ -22,12 +22,14 @@ class PairBatch {
     std::uint32_t offset;
     std::uint32_t key_size;
     std::uint32_t value_size;
-    std::uint32_t source;  // the index of a current input record, or of a group
+    std::uint32_t source;     // the index of a current input record, or of a group
+    std::uint32_t partition;  // zero unless the job gives its pairs' partitions
   };
 
   explicit PairBatch(std::function<void(const PairBatch&)> receiver) : receiver_(std::move(receiver)) {}
 
   void set_source(std::uint32_t source) { source_ = source; }
+  void set_partition(std::uint32_t partition) { partition_ = partition; }
   // Write a key and then a value at the result, and pass where each ends to add().
   char* reserve(std::size_t most_bytes) {
     if (most_bytes > large_bytes) [[unlikely]] {
@@ -38,7 +40,7 @@ class PairBatch {
   void add(const char* key_end, const char* value_end) {
     const auto offset = static_cast<std::uint32_t>(bytes_.size());
     entries_[count_++] = {offset, static_cast<std::uint32_t>(key_end - bytes_.data()) - offset,
-                          static_cast<std::uint32_t>(value_end - key_end), source_};
+                          static_cast<std::uint32_t>(value_end - key_end), source_, partition_};
     bytes_.grow_to(value_end);
     if (count_ == capacity || bytes_.size() > large_bytes) flush();
   }
@@ -64,6 +66,7 @@ class PairBatch {
   std::array<Entry, capacity> entries_{};
   std::size_t count_ = 0;
   std::uint32_t source_ = 0;
+  std::uint32_t partition_ = 0;
 };
 
 }  // namespace mrlab

@@ -81,7 +81,7 @@ class ReduceInput {
     // Hadoop hands its shuffle only an old-API combiner.
     if (task_.job.combines && task_.job.api == Api::mapred) {
       RunWriter writer(*task_.job.spool, map_output_codec(settings_));
-      run_combiner(task_, *merged.open(task_.job.keys), partition, writer);
+      run_combiner(task_, *merged.open(task_.keys()), partition, writer);
       merged = MergeSource::of(writer.finish(), nullptr);
     }
     planner_.write_from(operation, merged);
@@ -108,20 +108,19 @@ class ReduceInput {
 
 }  // namespace
 
-ContentPtr run_reduce_task(TaskContext& task, std::span<SortedRun> runs, std::span<Segment> segments,
-                           std::vector<std::string> keys_to_sample) {
+void run_reduce_task(TaskContext& task, std::span<SortedRun> runs, std::span<Segment> segments,
+                     std::vector<std::string> keys_to_sample) {
   ReduceInput input(task);
   for (std::size_t map = 0; map < runs.size(); ++map) input.fetch(runs[map], segments[map]);
   const MergeSource merged = input.finish();
 
   task.lineage.sample_reduce(std::move(keys_to_sample));
-  PartWriter part(task.job.spool, task.job.code.output_types(), task.job.settings);
-  run_reducer(task, *merged.open(task.job.keys), part);
-  ContentPtr part_file = part.finish();
+  run_reducer(task, *merged.open(task.keys()));
+  TaskOutput output = task.code->finish();
   Operation& operation = task.log.operations.back();
-  operation.records_out = part.records();
-  operation.bytes_out = part_file->size();
-  return part_file;
+  operation.records_out = output.records;
+  operation.bytes_out = output.bytes;
+  task.files = std::move(output.files);
 }
 
 }  // namespace mrlab

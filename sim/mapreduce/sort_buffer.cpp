@@ -28,19 +28,40 @@ void SortBuffer::tag_last(Tag tag) {
 
 void SortBuffer::sort() {
   sort_keys();
-  if (order_shows_ || !tags_.empty() || rules_.sort_key) sort_records();
+  if (order_shows_ || !tags_.empty() || rules_.has_own_order()) sort_records();
+}
+
+int SortBuffer::partition_of(const KeyTable::Entry& entry) const {
+  if (!sorted_records_.empty()) return sorted_keys_[entry.rank].partition();
+  return rules_.has_given_partitions ? static_cast<int>(entry.rank)
+                                     : rules_.partition_of(entry.key(), partitions_);
+}
+
+// A rank is as good as a sort key, among the keys that it was made for.
+void SortBuffer::project_keys() {
+  std::vector<Bytes> keys;
+  keys.reserve(keys_.size());
+  keys_.for_each([&](KeyTable::KeyId /*id*/, const KeyTable::Entry& entry) { keys.push_back(entry.key()); });
+  projections_.reserve(keys.size());
+  if (!rules_.ranker) {
+    for (const Bytes key : keys) projections_.push_back(rules_.sort_key(key));
+    return;
+  }
+  const KeyRules::Ranking ranking = rules_.ranker(keys);
+  tie_ = ranking.tie;
+  for (const std::uint32_t rank : ranking.ranks)
+    store_bytes(projections_.emplace_back(4, '\0').data(), big_endian(rank));
 }
 
 void SortBuffer::sort_keys() {
+  const bool has_own_order = rules_.has_own_order();
+  if (has_own_order) project_keys();
   sorted_keys_.reserve(keys_.size());
-  keys_.for_each([this](KeyTable::KeyId id, KeyTable::Entry& entry) {
-    if (rules_.sort_key) {
-      entry.rank = projections_.size();
-      projections_.push_back(rules_.sort_key(entry.key()));
-    }
-    const auto partition = static_cast<std::uint64_t>(rules_.partition_of(entry.key(), partitions_));
+  keys_.for_each([&](KeyTable::KeyId id, KeyTable::Entry& entry) {
+    const auto partition = static_cast<std::uint64_t>(partition_of(entry));
+    if (has_own_order) entry.rank = sorted_keys_.size();
     const std::uint64_t prefix =
-        rules_.sort_key ? leading_bytes(projections_.back()) : rules_.type->prefix(entry.key());
+        has_own_order ? leading_bytes(projections_[entry.rank]) : rules_.type->prefix(entry.key());
     sorted_keys_.push_back({.low = prefix << 48 | id, .high = partition << 48 | prefix >> 16});
   });
   static thread_local const hwy::Sorter vector_sort;
@@ -50,8 +71,8 @@ void SortBuffer::sort_keys() {
   const auto differ = [](const SortKey& a, const SortKey& b) {
     return a.high != b.high || (a.low ^ b.low) >> 32 != 0;
   };
-  const auto is_less = [this](const SortKey& a, const SortKey& b) {
-    if (rules_.sort_key) return projection_of(a) < projection_of(b);
+  const auto is_less = [&](const SortKey& a, const SortKey& b) {
+    if (has_own_order) return projection_of(a) < projection_of(b);
     return rules_.type->compare(keys_.entry(a.id()).key(), keys_.entry(b.id()).key()) < 0;
   };
   for (auto first = sorted_keys_.begin(); first != sorted_keys_.end();) {
@@ -67,7 +88,8 @@ void SortBuffer::rank_keys() {
   std::string_view previous;
   for (std::uint32_t index = 0, rank = 0; index < sorted_keys_.size(); ++index) {
     const SortKey& key = sorted_keys_[index];
-    const bool ties = rules_.sort_key && std::exchange(previous, projection_of(key)) == projection_of(key) &&
+    const bool ties = rules_.has_own_order() &&
+                      std::exchange(previous, projection_of(key)) == projection_of(key) &&
                       key.partition() == sorted_keys_[rank].partition();
     if (!ties) rank = index;
     keys_.entry(key.id()).rank = rank;
@@ -81,7 +103,7 @@ void SortBuffer::sort_records() {
   for (auto index = static_cast<std::uint32_t>(held().size()); index-- > 0;) {
     sorted_records_.push_back({keys_.entry(held()[index].key).rank, index});
   }
-  hadoop_sort(sorted_records_);
+  hadoop_sort(sorted_records_, tie_);
 }
 
 std::vector<SortBuffer::CommonKey> SortBuffer::commonest_keys(int count) const {
@@ -92,7 +114,7 @@ std::vector<SortBuffer::CommonKey> SortBuffer::commonest_keys(int count) const {
       top.pop_back();
     }
     top.insert(std::ranges::upper_bound(top, entry.count, std::greater{}, &CommonKey::count),
-               {entry.key(), rules_.partition_of(entry.key(), partitions_), entry.count});
+               {entry.key(), partition_of(entry), entry.count});
   });
   return top;
 }
@@ -132,7 +154,7 @@ bool SortBuffer::next(Record& record) {
       __builtin_prefetch(values_.data() + held()[sorted_records_[position_ + look_ahead].item].value);
     }
     const std::uint32_t index = sorted_records_[position_].item;
-    const Bytes key = rules_.sort_key ? keys_.entry(held()[index].key).key() : entry.key();
+    const Bytes key = rules_.has_own_order() ? keys_.entry(held()[index].key).key() : entry.key();
     record = {key, value_at(held()[index].value), 1, index < tags_.size() ? tags_[index] : 0};
   }
   ++position_;

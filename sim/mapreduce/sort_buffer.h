@@ -27,10 +27,10 @@ class SortBuffer : public RecordStream {
 
   const KeyTable& keys() const { return keys_; }
 
-  // `hash` is KeyTable's.
-  void add(Bytes key, std::uint32_t hash, Bytes value) {
+  // `hash` is KeyTable's. `partition` is zero unless the rules say that it is given.
+  void add(Bytes key, std::uint32_t hash, Bytes value, std::uint32_t partition) {
     if (value.size() != last_value_size_ || !(ShortBytes::of(value) == last_value_start_)) store_value(value);
-    const KeyTable::KeyId id = keys_.intern(key, hash);
+    const KeyTable::KeyId id = keys_.intern(key, hash, partition);
     KeyTable::Entry& entry = keys_.entry(id);
     if (entry.count++ == 0) entry.first_value = last_value_;
     if (entry.first_value != last_value_ && !order_shows_)
@@ -73,6 +73,8 @@ class SortBuffer : public RecordStream {
   std::span<const Held> held() const {
     return {reinterpret_cast<const Held*>(records_.data()), records_.size() / sizeof(Held)};
   }
+  int partition_of(const KeyTable::Entry& entry) const;
+  void project_keys();
   void sort_keys();
   std::string_view projection_of(const SortKey& key) const {
     return projections_[keys_.entry(key.id()).rank];
@@ -95,6 +97,7 @@ class SortBuffer : public RecordStream {
 
   std::vector<std::string>
       projections_;  // under a job's own order; an entry's rank is its index until it is ranked
+  int tie_ = 0;
   std::vector<SortKey> sorted_keys_;
   std::vector<Ranked> sorted_records_;  // empty when the order of equal keys does not show
   std::size_t position_ = 0;

@@ -63,11 +63,10 @@ Operation& SpillFiles::spill(SortBuffer& buffer, SpillCause cause) {
 }
 
 void SpillFiles::note_commonest_keys(const SortBuffer& buffer) {
-  const WritableType& key_type = *task_.job.code.map_output_types().key;
   for (const auto& [key, partition, count] :
        buffer.commonest_keys(task_.job.lineage_budget.share(20'000, 2, 12))) {
     if (key.size() > longest_top_key) continue;
-    task_.log.top_keys.push_back({task_.log.last_operation(), key_type.text_of(key), partition, count});
+    task_.log.top_keys.push_back({task_.log.last_operation(), task_.lineage.key_text(key), partition, count});
     heavy_keys_.push_back({std::string(key), partition, count});
   }
 }
@@ -95,7 +94,7 @@ SortedRun SpillFiles::merge_partition(int partition) {
   Operation& operation = task_.log.begin(OperationKind::final_merge);
   operation.partition = partition;
   const MergeSource last_pass = planner.read_into(operation, std::move(sources));
-  const auto records = last_pass.open(task_.job.keys);
+  const auto records = last_pass.open(task_.keys());
   if (task_.job.combines && count_ >= settings_.min_spills_for_combine) {
     run_combiner(task_, *records, partition, writer_);
   } else {

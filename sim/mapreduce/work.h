@@ -34,6 +34,9 @@ struct Split {
   std::int64_t length = 0;
   std::vector<NodeId> hosts;
   std::int64_t serialized_size = 0;
+  // For a split that is not one range of one file. The range is then its first, or empty.
+  std::string description = {};
+  std::vector<BlockId> further_blocks = {};
   bool operator==(const Split&) const = default;
 };
 
@@ -43,7 +46,7 @@ struct Task {
   int number = 0;
   OperationId first_operation = 0;  // its operations are consecutive, in the order they ran
   int operation_count = 0;          // zero if the job failed before the task could finish
-  std::string log = {};             // the end of its standard error
+  std::string log = {};             // the end of what it printed
 
   bool has_finished() const { return operation_count > 0; }
   bool operator==(const Task&) const = default;
@@ -132,14 +135,15 @@ struct KeyCount {
 struct Call {
   OperationId operation = 0;
   std::int64_t position = 0;  // among all the calls of its operation; for map(), calls and pairs
-  std::string key;            // empty for map()
+  std::string key;            // for map(), empty where it is the offset
   std::string value;          // the line, or the first few values
   std::int64_t values = 0;    // how many it was given
   std::int64_t counted_values = 0;
-  std::int64_t offset = 0;  // of the line in its file
+  std::int64_t offset = 0;  // of the line in its file; -1 if not known
   std::int64_t length = 0;  // of the line, with its terminator
   // Not a real call: it stands for the task as a whole, when no one record is known to have caused a pair.
   bool is_whole_task = false;
+  std::optional<FileId> file = {};  // of the line, where the split spans several
   bool operator==(const Call&) const = default;
 };
 
@@ -176,7 +180,7 @@ struct Failure {
   bool operator==(const Failure&) const = default;
 };
 
-// What a task added to one of the job's own counters.
+// What a task added to one of the job's own counters or, beyond its operations, to one of Hadoop's.
 struct UserCount {
   TaskId task = 0;
   std::string group;
@@ -210,6 +214,10 @@ struct JobWork {
   TaskId reduce_task(int partition) const { return maps + partition; }
   std::span<const Operation> operations_of(TaskId task) const {
     return std::span(operations).subspan(tasks[task].first_operation, tasks[task].operation_count);
+  }
+  // For a call of map().
+  FileId file_of(const Call& line) const {
+    return line.file.value_or(splits[operations[line.operation].task].file);
   }
   int segment_index(TaskId map, int partition) const { return partition * maps + map; }
   const Segment& segment(TaskId map, int partition) const { return segments[segment_index(map, partition)]; }

@@ -25,33 +25,6 @@ constexpr std::size_t chunk_size = 64 << 10;
 constexpr std::size_t longest_log = 8 << 10;
 constexpr int poll_ms = 50;
 
-std::vector<std::string> environment_with(std::map<std::string, std::string> variables) {
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view text = *entry;
-    variables.emplace(text.substr(0, text.find('=')), text.substr(text.find('=') + 1));
-  }
-  std::vector<std::string> entries;
-  entries.reserve(variables.size());
-  for (const auto& [name, value] : variables) entries.push_back(fmt::format("{}={}", name, value));
-  return entries;
-}
-
-// Writes without the SIGPIPE that a closed pipe would raise.
-ssize_t write_quietly(int descriptor, std::string_view bytes) {
-  sigset_t broken_pipe;
-  sigset_t before;
-  sigemptyset(&broken_pipe);
-  sigaddset(&broken_pipe, SIGPIPE);
-  ::pthread_sigmask(SIG_BLOCK, &broken_pipe, &before);
-  const ssize_t count = ::write(descriptor, bytes.data(), bytes.size());
-  const int error = errno;
-  const timespec at_once{};
-  if (count < std::ssize(bytes)) ::sigtimedwait(&broken_pipe, nullptr, &at_once);
-  ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
-  errno = error;
-  return count;
-}
-
 }  // namespace
 
 ChildProcess::ChildProcess(Request request) : request_(std::move(request)), last_progress_(Clock::now()) {
@@ -64,8 +37,8 @@ ChildProcess::ChildProcess(Request request) : request_(std::move(request)), last
     theirs[stream] = ends[is_read_here ? 1 : 0];
     ::fcntl(pipes_[stream], F_SETFL, O_NONBLOCK);
   }
-  id_ = spawn(request_.command, environment_with(request_.environment), request_.folder,
-              {theirs[0], theirs[1], theirs[2]}, theirs[3]);
+  id_ = spawn(request_.command, request_.environment, request_.folder, {theirs[0], theirs[1], theirs[2]},
+              theirs[3]);
   for (const int end : theirs) ::close(end);
   if (id_ > 0) return;
   for (int stream = 0; stream < 4; ++stream) close_stream(stream);

@@ -1,5 +1,7 @@
 #include "recording/counting.h"
 
+#include <fmt/chrono.h>
+
 #include <algorithm>
 #include <array>
 #include <functional>
@@ -20,6 +22,11 @@ std::int64_t milliseconds(SimTime time) {
 void count_output(const Operation& operation, Counts& counts) {
   counts[bytes_written] += operation.bytes_out;
   counts[hdfs_bytes_written] += operation.bytes_out;
+}
+
+std::optional<Counter> hadoops_counter(const UserCount& count) {
+  return count.group.starts_with("org.apache.hadoop.mapreduce.") ? from_name<Counter>(count.name)
+                                                                 : std::nullopt;
 }
 
 // Hadoop prints a counter once something has touched it, even at zero.
@@ -139,10 +146,19 @@ void count_finish(const Recording& run, const Attempt& attempt, Counts& counts) 
   counts[is_reduce ? vcores_millis_reduces : vcores_millis_maps] += time;
   counts[is_reduce ? mb_millis_reduces : mb_millis_maps] += time * attempt.memory_mb;
   if (attempt.outcome == Outcome::failed) ++counts[is_reduce ? failed_reduces : failed_maps];
-  if (attempt.outcome != Outcome::succeeded) return;
+  if (attempt.outcome != Outcome::succeeded || !attempt.task) return;
+  for (const UserCount& count :
+       std::ranges::equal_range(run.work.user_counts, *attempt.task, {}, &UserCount::task)) {
+    if (const std::optional<Counter> counter = hadoops_counter(count)) counts[*counter] += count.amount;
+  }
   for (int partition = 0; attempt.kind == TaskKind::map && partition < run.work.reduces; ++partition) {
     counts[materialized_bytes] += run.work.segment(*attempt.task, partition).bytes;
   }
+}
+
+std::string cluster_id(Scheduler scheduler, std::int64_t start_ms) {
+  if (scheduler == Scheduler::yarn) return std::to_string(start_ms);
+  return fmt::format("{:%Y%m%d%H%M}", fmt::localtime(static_cast<std::time_t>(start_ms / 1000)));
 }
 
 std::vector<CounterValue> job_counters(const Recording& run) {
@@ -166,8 +182,10 @@ std::vector<CounterValue> job_counters(const Recording& run) {
 
 std::vector<UserCounter> user_counters(const JobWork& work, const std::function<bool(TaskId)>& includes) {
   std::map<std::pair<std::string_view, std::string_view>, std::uint64_t> totals;
-  for (const UserCount& count : work.user_counts)
-    totals[{count.group, count.name}] += !includes || includes(count.task) ? count.amount : 0;
+  for (const UserCount& count : work.user_counts) {
+    if (!hadoops_counter(count))
+      totals[{count.group, count.name}] += !includes || includes(count.task) ? count.amount : 0;
+  }
   std::vector<UserCounter> counters;
   counters.reserve(totals.size());
   for (const auto& [name, total] : totals)

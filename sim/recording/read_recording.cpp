@@ -13,6 +13,12 @@
 namespace mrlab {
 namespace {
 
+int format_of(const SQLite::Database& database) {
+  const sql::Statement pragma(database, "PRAGMA user_version");
+  pragma.step();
+  return sqlite3_column_int(pragma.get(), 0);
+}
+
 SQLite::Database open_checked(const Path& file) {
   SQLite::Database database(file.string(), SQLite::OPEN_READONLY | SQLite::OPEN_NOMUTEX);
   // A view in a table's place could compute for ever.
@@ -20,9 +26,9 @@ SQLite::Database open_checked(const Path& file) {
   if (database.execAndGet("PRAGMA application_id").getInt() != schema::application_id) {
     fail("it is not an mrlab recording");
   }
-  const int version = database.execAndGet("PRAGMA user_version").getInt();
-  if (version != schema::format_version) {
-    fail("it has format {}, and this mrlab reads format {}; use a newer mrlab", version,
+  const int version = format_of(database);
+  if (version < 1 || version > schema::format_version) {
+    fail("it has format {}, and this mrlab reads up to format {}; use a newer mrlab", version,
          schema::format_version);
   }
   return database;
@@ -31,8 +37,13 @@ SQLite::Database open_checked(const Path& file) {
 template <class Table, class Row>
 void read_table(const SQLite::Database& database, const Table& table, std::size_t job,
                 std::vector<Row>& rows) {
+  const int format = format_of(database);
+  if (format < table.first_format) return;
   const std::string names = std::apply(
-      [](const auto&... column) { return ((", " + std::string(column.name)) + ...); }, table.columns);
+      [&](const auto&... column) {
+        return ((column.first_format <= format ? ", " + std::string(column.name) : "") + ...);
+      },
+      table.columns);
   const sql::Statement select(
       database, fmt::format("SELECT id{} FROM {} ORDER BY id", names, schema::name_for_job(table.name, job)));
   while (select.step()) {
@@ -40,10 +51,11 @@ void read_table(const SQLite::Database& database, const Table& table, std::size_
       fail("rows are missing from {}", table.name);
     Row& row = rows.emplace_back();
     int index = 0;
-    const auto read = [&]<class Value>(Value& value) {
-      value = sql::Value<Value>::read(sqlite3_column_value(select.get(), ++index));
+    const auto read = [&]<class Value>(const schema::Column<Row, Value>& column) {
+      if (column.first_format <= format)
+        row.*column.member = sql::Value<Value>::read(sqlite3_column_value(select.get(), ++index));
     };
-    std::apply([&](const auto&... columns) { (read(row.*columns.member), ...); }, table.columns);
+    std::apply([&](const auto&... columns) { (read(columns), ...); }, table.columns);
   }
 }
 

@@ -6,17 +6,21 @@
 #include "recording/recording.h"
 
 // The tables of a recording, from which its SQL is made. Each also has an `id` column that counts from zero.
-// A change here needs a new format version, a migration, and a change to docs/recording.md.
+// A change here needs a new format version and a change to docs/recording.md. What an older format lacks is
+// read as its default.
 namespace mrlab::schema {
 
 inline constexpr int application_id = 0x6D726C62;  // "mrlb"
-inline constexpr int format_version = 1;
+inline constexpr int format_version = 2;
 
 template <class Row, class Value>
 struct Column {
   std::string_view name;
   Value Row::* member;
   std::string_view refers_to;  // the table whose ids it holds, if any
+  int first_format = 1;
+
+  constexpr Column since(int format) const { return {name, member, refers_to, format}; }
 };
 
 template <class Row, class Value>
@@ -29,6 +33,9 @@ template <class... Columns>
 struct Table {
   std::string_view name;
   std::tuple<Columns...> columns;
+  int first_format = 1;
+
+  constexpr Table since(int format) const { return {name, columns, format}; }
 };
 
 template <class... Columns>
@@ -88,7 +95,9 @@ void for_each_table(SomeRecording& recording, const Visit& visit) {
   auto& work = recording.work;
   visit(table("splits", column("file", &Split::file, "files"), column("first_byte", &Split::offset),
               column("length", &Split::length), column("hosts", &Split::hosts, "nodes"),
-              column("serialized_size", &Split::serialized_size)),
+              column("serialized_size", &Split::serialized_size),
+              column("description", &Split::description).since(2),
+              column("further_blocks", &Split::further_blocks, "blocks").since(2)),
         work.splits);
   visit(table("tasks", column("kind", &Task::kind), column("number", &Task::number),
               column("first_operation", &Task::first_operation),
@@ -116,12 +125,12 @@ void for_each_table(SomeRecording& recording, const Visit& visit) {
   visit(table("top_keys", column("spill", &KeyCount::spill, "operations"), column("key", &KeyCount::key),
               column("reducer", &KeyCount::partition, "reducers"), column("count", &KeyCount::count)),
         work.top_keys);
-  visit(
-      table("calls", column("operation", &Call::operation, "operations"), column("position", &Call::position),
-            column("key", &Call::key), column("value", &Call::value), column("value_count", &Call::values),
-            column("counted_values", &Call::counted_values), column("first_byte", &Call::offset),
-            column("length", &Call::length), column("is_whole_task", &Call::is_whole_task)),
-      work.calls);
+  visit(table("calls", column("operation", &Call::operation, "operations"),
+              column("position", &Call::position), column("key", &Call::key), column("value", &Call::value),
+              column("value_count", &Call::values), column("counted_values", &Call::counted_values),
+              column("first_byte", &Call::offset), column("length", &Call::length),
+              column("is_whole_task", &Call::is_whole_task), column("file", &Call::file, "files").since(2)),
+        work.calls);
   visit(table("pairs", column("made_by", &Pair::made_by, "calls"),
               column("operation", &Pair::operation, "operations"), column("position", &Pair::position),
               column("key", &Pair::key), column("value", &Pair::value), column("bytes", &Pair::bytes),

@@ -120,14 +120,32 @@ void read_streaming(const toml::table& source, Scenario& scenario) {
   scenario.use_streaming(spec);
 }
 
+void read_java(const toml::table& source, const Path& file, Scenario& scenario) {
+  const TomlTable table(source, {"program", "file", "main", "arguments", "user"});
+  const std::optional<std::string> program = table.text("program");
+  if (scenario.streaming) fail("{}a job is either [streaming] or [java]", TomlTable::where(source));
+  if (program.has_value() == table.text("file").has_value())
+    fail("{}[java] needs either program, a path, or file, the name of a [[file]]", TomlTable::where(source));
+  JavaSpec spec{table.text("file").value_or(""), table.text("main").value_or("")};
+  if (program) {
+    TomlTable::blame(*table.find("program"),
+                     [&] { spec.file = scenario.add_java_program(file.parent_path() / *program); });
+  }
+  if (table.find("arguments") != nullptr) spec.arguments = table.texts("arguments");
+  spec.user = table.text("user").value_or(spec.user);
+  scenario.use_java(std::move(spec));
+}
+
 void read_job(const toml::table& source, const Path& file, Scenario& scenario) {
   const TomlTable table(source, {"name", "source", "code", "api", "combiner"});
   const std::optional<std::string> name = table.text("name");
   const std::optional<std::string> path = table.text("source");
   const std::optional<std::string> code = table.text("code");
-  if ((path && (name || code)) || (scenario.streaming && (name || path || code))) {
-    fail("{}a job is built in (name), or C++ (source or code), or [streaming], but only one of these",
-         TomlTable::where(source));
+  if ((path && (name || code)) || (scenario.runs_own_code() && (name || path || code))) {
+    fail(
+        "{}a job is built in (name), or C++ (source or code), or [streaming], or [java], but only one of "
+        "these",
+        TomlTable::where(source));
   }
   if (path) {
     TomlTable::blame(*table.find("source"), [&] {
@@ -186,12 +204,44 @@ void Scenario::use_source(std::string file_name, std::string text) {
   source = std::move(text);
 }
 
+void Scenario::use_java(JavaSpec spec) {
+  configuration.allow_any_key();
+  job = spec.main_class.empty() ? spec.file : spec.main_class;
+  output_path = fmt::format("/user/{}/output", spec.user);
+  java = std::move(spec);
+}
+
+std::string Scenario::add_java_program(const Path& path) {
+  namespace fs = std::filesystem;
+  const std::string name = (fs::absolute(path) / "").lexically_normal().parent_path().filename();
+  if (!fs::is_directory(path)) {
+    side_files.push_back({name, content_of_file(path)});
+    return name;
+  }
+  std::vector<Path> sources;
+  for (const auto& entry :
+       fs::recursive_directory_iterator(path, fs::directory_options::skip_permission_denied)) {
+    // An archive made on a Mac has a hidden twin of each file.
+    const bool is_hidden = entry.path().filename().string().starts_with('.');
+    if (entry.path().extension() == ".java" && !is_hidden && entry.is_regular_file())
+      sources.push_back(entry.path());
+    if (sources.size() > limits::java_sources)
+      fail("{} holds over {} .java files, which is the limit", path.string(),
+           with_commas(limits::java_sources));
+  }
+  if (sources.empty()) fail("{} holds no .java file", path.string());
+  std::ranges::sort(sources);
+  for (const Path& file : sources)
+    side_files.push_back({name / file.lexically_relative(path), content_of_file(file)});
+  return name;
+}
+
 Scenario parse_recipe(std::string_view toml) {
   const Path name = "the run's recipe";
   const toml::table document = TomlTable::parse(toml, name);
   const std::string base = document["cluster"]["base"].value_or("");
-  if (document["job"]["source"] || document.contains("input") || document.contains("file") ||
-      (base != "hadoop1" && base != "hadoop3")) {
+  if (document["job"]["source"] || document["java"]["program"] || document.contains("input") ||
+      document.contains("file") || (base != "hadoop1" && base != "hadoop3")) {
     fail("{} names files on this machine, which no recipe that mrlab wrote does", name.string());
   }
   return parse_scenario(toml, name);
@@ -205,7 +255,7 @@ Scenario load_scenario(std::string_view name_or_path, std::optional<std::string>
 Scenario parse_scenario(std::string_view toml, const Path& file, std::optional<std::string> base_cluster) {
   const toml::table document = TomlTable::parse(toml, file);
   const TomlTable root(document, {"title", "description", "seed", "follow", "cluster", "job", "streaming",
-                                  "input", "file", "settings"});
+                                  "java", "input", "file", "settings"});
   Scenario scenario;
   scenario.name = file.stem();
   scenario.title = root.text("title").value_or(scenario.name);
@@ -213,6 +263,7 @@ Scenario parse_scenario(std::string_view toml, const Path& file, std::optional<s
   scenario.seed = root.whole("seed", 0, std::numeric_limits<std::int64_t>::max()).value_or(scenario.seed);
   scenario.followed_keys = root.texts("follow");
   if (const toml::table* streaming = root.table("streaming")) read_streaming(*streaming, scenario);
+  if (const toml::table* java = root.table("java")) read_java(*java, file, scenario);
   if (const toml::table* job = root.table("job")) read_job(*job, file, scenario);
   read_cluster(root, file, base_cluster ? std::optional(locate_cluster(*base_cluster, {})) : std::nullopt, 0,
                scenario);

@@ -61,8 +61,15 @@ std::string describe(const Scenario& scenario, bool spell_out) {
     }
     if (!spec->environment.empty()) add("environment", toml_list(spec->environment));
   }
+  if (const std::optional<JavaSpec>& spec = scenario.java) {
+    text += "\n[java]\n";
+    add("file", toml_string(spec->file));
+    if (!spec->main_class.empty()) add("main", toml_string(spec->main_class));
+    add("arguments", toml_list(spec->arguments));
+    add("user", toml_string(spec->user));
+  }
   text += "\n[job]\n";
-  if (!scenario.streaming) add("name", toml_string(scenario.job));
+  if (!scenario.streaming && !scenario.java) add("name", toml_string(scenario.job));
   if (scenario.source) add("code", toml_string(*scenario.source));
   add("api", toml_string(std::string(name_of(scenario.api))));
   add("combiner", scenario.use_combiner);

@@ -35,6 +35,14 @@ struct Input {
   }
 };
 
+// A Java program. It is among the side files.
+struct JavaSpec {
+  std::string file;             // the name of a jar, of a .java file, or of a folder of those
+  std::string main_class = {};  // empty for the manifest's or the only one
+  std::vector<std::string> arguments = {"input", "output"};
+  std::string user = "student";
+};
+
 // Everything that decides a run.
 struct Scenario {
   std::string name;
@@ -46,6 +54,7 @@ struct Scenario {
   std::string job = "wordcount";  // a built-in job, "streaming", or the name of the source file
   std::optional<std::string> source;
   std::optional<StreamingSpec> streaming;
+  std::optional<JavaSpec> java;
   Api api = Api::mapreduce;
   bool use_combiner = true;
   std::vector<std::string> followed_keys;
@@ -57,7 +66,10 @@ struct Scenario {
   void use_built_in(const std::string& job_name);
   void use_streaming(StreamingSpec spec);
   void use_source(std::string file_name, std::string text);
-  bool runs_own_code() const { return source || streaming; }
+  void use_java(JavaSpec spec);
+  // Adds a local jar, .java file or folder of sources to the side files, and returns its name there.
+  std::string add_java_program(const Path& path);
+  bool runs_own_code() const { return source || streaming || java; }
 
   // Reads these files or folders, besides its own input or instead of it.
   void use_local_inputs(const std::vector<Path>& paths, bool keep_own = false);

@@ -5,6 +5,7 @@
 
 #include "base/monitor.h"
 #include "cluster/spec.h"
+#include "hdfs/hdfs.h"
 #include "mapreduce/execute.h"
 #include "scheduler/timeline.h"
 

@@ -77,7 +77,7 @@ class AttemptPlayer : public std::enable_shared_from_this<AttemptPlayer> {
     Stage stage = Stage::of_operation(world_, id);
     advance_progress(operation, stage.processor_seconds);
     if (operation.kind == OperationKind::map) stage.reads = read_input(operation.bytes_in);
-    if (operation.kind == OperationKind::reduce || world_.work.reduces == 0) stage.writes = write_part_file();
+    if (next_operation_ == end_operation_) stage.writes = write_files();
     play(std::move(stage), &AttemptPlayer::next_operation);
   }
 
@@ -96,9 +96,15 @@ class AttemptPlayer : public std::enable_shared_from_this<AttemptPlayer> {
     const Layout& layout = world_.hdfs.layout();
     std::vector<Transfer> reads;
     while (bytes > 0) {
-      const std::int64_t offset = split.offset + bytes_read_;
-      const BlockId id = layout.files[split.file].block_at(offset);
+      // An input format of the job's own may read more than its split can account for.
+      const bool is_in_first_range =
+          split.offset + bytes_read_ <
+          (split.description.empty() ? layout.files[split.file].size : split.offset + split.length);
+      if (!is_in_first_range && next_further_block_ == split.further_blocks.size()) break;
+      const BlockId id = is_in_first_range ? layout.files[split.file].block_at(split.offset + bytes_read_)
+                                           : split.further_blocks[next_further_block_++];
       const Block& block = layout.blocks[id];
+      const std::int64_t offset = is_in_first_range ? split.offset + bytes_read_ : block.offset;
       if (open_block_ != id) {
         open_block_ = id;
         open_replica_ =
@@ -112,14 +118,15 @@ class AttemptPlayer : public std::enable_shared_from_this<AttemptPlayer> {
     return reads;
   }
 
-  std::vector<Transfer> write_part_file() {
-    const PartFile& part = world_.request.job.parts[world_.work.tasks[*attempt_.task].number];
-    const FileId file =
-        world_.hdfs.create(world_.request.output_folder + "/" + part.name, part.content,
-                           world_.settings.block_size, world_.settings.replication, attempt_.node);
+  std::vector<Transfer> write_files() {
     const Layout& layout = world_.hdfs.layout();
+    const BlockId first_block = count_of(layout.blocks);
+    for (const PartFile& part : world_.request.job.files[*attempt_.task]) {
+      world_.hdfs.create(Path(world_.request.output_folder) / part.name, part.content,
+                         world_.settings.block_size, world_.settings.replication, attempt_.node);
+    }
     std::vector<Transfer> writes;
-    for (BlockId id = layout.files[file].first_block; id < count_of(layout.blocks); ++id) {
+    for (BlockId id = first_block; id < count_of(layout.blocks); ++id) {
       const Block& block = layout.blocks[id];
       writes.push_back({0, TransferKind::write, attempt_.node, block.replicas, id, {}, block.length, {}, {}});
     }
@@ -178,6 +185,7 @@ class AttemptPlayer : public std::enable_shared_from_this<AttemptPlayer> {
   OperationId end_operation_ = 0;
   std::optional<Shuffle> shuffle_;
   std::int64_t bytes_read_ = 0;
+  std::size_t next_further_block_ = 0;
   std::optional<BlockId> open_block_;
   NodeId open_replica_ = 0;
 

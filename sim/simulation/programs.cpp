@@ -59,7 +59,7 @@ Program program_of(const Scenario& scenario, const std::map<std::string, Content
 std::string members_of(std::string_view source, std::string_view name) {
   std::size_t open = std::string_view::npos;
   for (const char* keyword : {"struct", "class"}) {
-    for (const char* after : {" ", ":"})
+    for (const char* after : {" ", ":", "<", "{", "\t", "\n", "\r"})
       open = std::min(open, source.find('{', source.find(fmt::format("{} {}{}", keyword, name, after))));
   }
   std::size_t close = open;
@@ -72,7 +72,7 @@ std::string members_of(std::string_view source, std::string_view name) {
   std::string members;
   std::size_t indent = std::string_view::npos;
   for (const std::string_view line : split(source.substr(open + 1, close - open - 1), '\n')) {
-    const std::size_t text = line.find_first_not_of(" \r");
+    const std::size_t text = line.find_first_not_of(" \t\r");
     if (text == std::string_view::npos) continue;
     indent = std::min(indent, text);
     members.append(line.substr(indent)) += '\n';

@@ -18,7 +18,8 @@ using Program = std::function<std::optional<Job>(const ProgramState&)>;
 Program program_of(const Scenario& scenario, const std::map<std::string, ContentPtr>& side_files,
                    const Host& host, Monitor& monitor);
 
-// The members of `struct name` in C++ source, without their common indent. All of it if there is none.
+// The members of `struct name` or `class name` in C++ or Java source, without their common indent. All of it
+// if there is none.
 std::string members_of(std::string_view source, std::string_view name);
 
 }  // namespace mrlab

@@ -16,6 +16,7 @@ class PendingOutput {
   }
 
   void add(const std::string& name, const Content& content) const {
+    make_folders((staged() / name).parent_path());
     content.copy_to(File::create(staged() / name));
   }
   void commit() const {
@@ -84,6 +85,7 @@ SavedRun record_run(const Simulation& simulation, const Workspace& workspace, co
   BackgroundStore inputs(pending, simulation.given_contents());
   SavedRun run{
       simulation.run({pending.scratch_folder(), workspace.home() / "cache", options.threads}, monitor)};
+  if (run.jobs.empty()) return run;
   if (run.last().info.status != Status::succeeded) output.reset();
 
   monitor.begin("storing files", std::ssize(run.contents));

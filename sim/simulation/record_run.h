@@ -17,7 +17,7 @@ struct RecordOptions {
 };
 
 // Runs the simulation and adds it to the workspace, with its input and output. A job that fails is recorded,
-// without an output folder. After an Error neither the
+// without an output folder; a run without jobs is not. After an Error neither the
 // run nor the output folder exists.
 SavedRun record_run(const Simulation& simulation, const Workspace& workspace, const RecordOptions& options,
                     Monitor& monitor);

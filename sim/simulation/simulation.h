@@ -4,19 +4,10 @@
 #include <optional>
 #include <vector>
 
-#include "recording/recording.h"
+#include "simulation/java_program.h"
 #include "simulation/programs.h"
 
 namespace mrlab {
-
-// A run, with the bytes of its files.
-struct FinishedRun {
-  // In order. Each knows the files of those before it, under the same ids. A failed job is the last.
-  std::vector<Recording> jobs;
-  std::vector<ContentPtr> contents;  // by FileId
-
-  const Recording& last() const { return jobs.back(); }
-};
 
 // One scenario on its way to a recording.
 class Simulation {
@@ -25,18 +16,21 @@ class Simulation {
   // scenario's own.
   explicit Simulation(Scenario scenario, std::optional<Job> job = {});
 
+  // For a Java program. `shell` must outlive this.
+  void run_in(const JavaShell& shell) { shell_ = &shell; }
+
   // The input and the side files, by FileId.
   const std::vector<ContentPtr>& given_contents() const { return hdfs_.contents(); }
   FinishedRun run(const Host& host, Monitor& monitor) const;
 
  private:
-  Recording run_job(const Job& job, Hdfs& hdfs, const Host& host, Monitor& monitor) const;
+  const Recording& run_job(const Job& job, JobChain& chain) const;
   static std::string path_for(const std::string& name);
   FileUse use_of(FileId id, const HdfsFile& file) const;
-  RunInfo describe(const Job& job, const JobSettings& settings, const Recording& recording) const;
 
   Scenario scenario_;
   std::optional<Job> job_;
+  const JavaShell* shell_ = nullptr;
   Hdfs hdfs_;
   std::vector<std::string> input_paths_;
   std::map<std::string, ContentPtr> side_files_;

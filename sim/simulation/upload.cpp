@@ -84,7 +84,11 @@ class Uploader {
     }
   }
 
-  const std::vector<std::string>& folders() const { return folders_; }
+  std::vector<std::string> paths() const {
+    std::vector<std::string> all = folders_;
+    all.insert(all.end(), placed_files_.begin(), placed_files_.end());
+    return all;
+  }
 
  private:
   void add_input_folder() {
@@ -94,9 +98,14 @@ class Uploader {
   }
 
   void put(const std::string& name, ContentPtr content) {
-    check_name(name);
+    check_name(name.substr(name.starts_with('/') ? 1 : 0));
     if (hdfs_.layout().files.size() == limits::maps) {
       fail("the input has over {} files, which is the limit", with_commas(limits::maps));
+    }
+    if (name.starts_with('/')) {
+      hdfs_.create(name, std::move(content), settings_.block_size, settings_.replication);
+      placed_files_.push_back(name);
+      return;
     }
     std::size_t index = 0;
     while (index < folders_.size() && hdfs_.exists(folders_[index] + "/" + name)) ++index;
@@ -128,6 +137,7 @@ class Uploader {
   const JobSettings& settings_;
   Hdfs& hdfs_;
   std::vector<std::string> folders_;
+  std::vector<std::string> placed_files_;
 };
 
 }  // namespace
@@ -143,7 +153,18 @@ std::vector<std::string> upload_inputs(std::span<const Input> inputs, const JobS
       fail("{}{}", input.origin, error.what());
     }
   }
-  return uploader.folders();
+  return uploader.paths();
+}
+
+FileUse use_of_given(const std::string& path) {
+  if (path.starts_with(side_file_folder))
+    return {FileRole::side_file, path.substr(side_file_folder.size()), {}};
+  const std::size_t in_input = path.starts_with(fmt::format("{}/input", hdfs_home))
+                                   ? path.find('/', hdfs_home.size() + 1)
+                                   : std::string::npos;
+  return {FileRole::input,
+          in_input == std::string::npos ? std::string(base_name(path)) : path.substr(in_input + 1),
+          {}};
 }
 
 std::map<std::string, ContentPtr> upload_side_files(std::span<const Input> files, const JobSettings& settings,

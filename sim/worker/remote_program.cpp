@@ -136,7 +136,7 @@ class Worker {
  private:
   void receive(std::string_view bytes) {
     inbox_.add(bytes);
-    while (auto next = inbox_.next()) {
+    while (auto next = inbox_.next<Kind>()) {
       auto& [kind, message] = *next;
       if (kind == Kind::failed) throw std::runtime_error(std::string(message.text()));
       if (kind == Kind::job) description_ = message.text();

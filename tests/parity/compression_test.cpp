@@ -1,3 +1,7 @@
+#include <fmt/core.h>
+
+#include <array>
+
 #include "parity/harness.h"
 
 namespace mrlab::test {

@@ -1,3 +1,6 @@
+#include <array>
+#include <map>
+
 #include "parity/harness.h"
 
 namespace mrlab::test {

@@ -1,3 +1,5 @@
+#include <array>
+
 #include "parity/harness.h"
 
 namespace mrlab::test {

@@ -8,6 +8,7 @@
 #include "analysis/job_log.h"
 #include "analysis/key_path.h"
 #include "analysis/narration.h"
+#include "recording/counting.h"
 #include "recording/recording_file.h"
 #include "recording/schema.h"
 #include "simulation/record_run.h"
@@ -50,6 +51,21 @@ TEST_F(RecordingFile, ReadsBackWhole) {
   }
 }
 
+// The file is the `grep` scenario, as the release with format 1 recorded it.
+TEST_F(RecordingFile, TheFirstFormatOpensWhole) {
+  const std::vector<Recording> jobs =
+      read_recording(Path(MRLAB_SOURCE_DIR) / "tests/recording/format1.sqlite");
+  ASSERT_EQ(jobs.size(), 2);
+  EXPECT_EQ(to_seconds(summary_of(jobs).info.duration), 23.272399966);
+  EXPECT_EQ(parse_recipe(jobs[0].info.recipe).job, "grep");
+  for (const Recording& job : jobs) {
+    EXPECT_EQ(job_counters(job), job.counters);
+    EXPECT_FALSE(job.work.pairs.empty());
+  }
+  write_recording(jobs, file_, monitor_);
+  EXPECT_TRUE(read_recording(file_) == jobs);
+}
+
 TEST_F(RecordingFile, ChainsAndFailedJobsReadBackWhole) {
   Scenario failing = load_scenario("mean");
   failing.inputs.push_back(Input::text("bad.csv", "north,many\n"));
@@ -71,7 +87,7 @@ TEST_F(RecordingFile, ForeignDamagedAndNewerFilesAreNamedAsSuch) {
   EXPECT_THAT(cause(), HasSubstr("malformed"));
   for (const auto& [damage, message] : std::vector<std::pair<const char*, const char*>>{
            {"PRAGMA application_id = 0", "not an mrlab recording"},
-           {"PRAGMA user_version = 2", "use a newer mrlab"},
+           {"PRAGMA user_version = 99", "use a newer mrlab"},
            {"DELETE FROM spans WHERE id = 1", "rows are missing from spans"},
            {"UPDATE pairs SET used_by = 9999 WHERE id = 0", "wrong pairs.used_by"},
            {"UPDATE spans SET phase = 'nap'", "unknown name, nap"}}) {

@@ -57,7 +57,7 @@ class MapCardBuilder {
         line_width_(line_width) {}
 
   Card build(std::optional<OperationId> summed_spill) {
-    if (!is_packed()) add_skipped_text();
+    if (offsets_show_bounds()) add_skipped_text();
     for (OperationId id = first_; id < end_; ++id) {
       if (work_.operations[id].kind == OperationKind::map) add_lines(id);
     }
@@ -77,8 +77,11 @@ class MapCardBuilder {
   }
 
  private:
-  // Offsets in a compressed file count unpacked bytes, and so say nothing about the split's bounds.
-  bool is_packed() const { return codec_of(replay_.run().layout.files[split_.file].path) != Codec::none; }
+  // Offsets in a compressed file count unpacked bytes.
+  bool offsets_show_bounds() const {
+    return split_.description.empty() &&
+           codec_of(replay_.run().layout.files[split_.file].path) == Codec::none;
+  }
 
   StepId end_step(OperationId operation) const {
     return replay_.step_of(StepKind::operation_ended, operation);
@@ -86,7 +89,7 @@ class MapCardBuilder {
 
   void add_rows(Chip line, std::string_view text, std::int64_t offset) {
     const std::int64_t split_end = split_.offset + split_.length;
-    const bool is_cut = line.kind == Chip::Kind::line && !is_packed() &&
+    const bool is_cut = line.kind == Chip::Kind::line && offsets_show_bounds() && offset >= 0 &&
                         split_end < replay_.run().layout.files[split_.file].size;
     do {
       const std::size_t length = row_length(text, line_width_ - static_cast<int>(line.continues_line));
@@ -116,7 +119,7 @@ class MapCardBuilder {
         if (calls.empty()) continue;
         const Call& line = work_.calls[calls.back()];
         const std::int64_t skipped = std::max<std::int64_t>(split_.offset - text_offset(line), 0);
-        if (skipped >= std::ssize(line.value)) return;
+        if (line.offset < 0 || skipped >= std::ssize(line.value)) return;
         Chip chip;
         chip.kind = Chip::Kind::skipped;
         chip.value = task_name(replay_.run(), *earlier);
@@ -139,7 +142,9 @@ class MapCardBuilder {
       const bool is_wanted = is_whole_ || rows_of_line_.size() < most_sample_lines * (chip.is_lit ? 3 : 1);
       if (!is_wanted) continue;
       const int first_row = count_of(card_[Column::input]);
-      add_rows(chip, work_.calls[id].value, text_offset(work_.calls[id]));
+      const Call& line = work_.calls[id];
+      add_rows(chip, line.key.empty() ? line.value : line.key + ", " + line.value,
+               line.key.empty() ? text_offset(line) : -1);
       rows_of_line_[id] = {first_row, count_of(card_[Column::input]), 0};
     }
   }

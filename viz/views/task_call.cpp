@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/text.h"
 #include "viz/model/task_state.h"
@@ -17,7 +18,10 @@ void draw_source(Frame& frame, Rect area, std::span<const std::string> lines, bo
   Ui& ui = frame.ui;
   ui.fill(area, frame.theme.inset, 6);
   area = area.inset(8, 5);
-  const auto emits = [](std::string_view line) { return line.find("emit(") != std::string_view::npos; };
+  const auto emits = [](std::string_view line) {
+    return std::ranges::any_of(std::array{"emit(", ".write(", ".collect("},
+                               [&](const char* call) { return line.find(call) != std::string_view::npos; });
+  };
   const auto emit_line = static_cast<int>(std::ranges::find_if(lines, emits) - lines.begin());
   const auto [first, end] =
       visible_rows(ui, area, count_of(lines), source_row, is_emitting ? emit_line : 0, scroll);
@@ -36,7 +40,12 @@ void draw_input(Frame& frame, Rect row, const Call& call, bool is_map, std::opti
     return;
   }
   if (is_map) {
-    row.take_left(ui.text(row, fmt::format("{},", call.offset), Font::mono, frame.theme.muted), 8);
+    row.take_left(
+        ui.text(
+            row,
+            (call.key.empty() && call.offset >= 0 ? std::to_string(call.offset) : in_quotes(call.key)) + ",",
+            Font::mono, frame.theme.muted),
+        8);
     ui.text(row, in_quotes(call.value, 200), Font::mono, frame.theme.ink);
     return;
   }

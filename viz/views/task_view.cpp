@@ -75,7 +75,7 @@ void draw_log(Frame& frame, Rect area, AttemptId id, int& scroll) {
 
 void draw_failure(Frame& frame, Rect area, const Failure& failure, int& scroll) {
   area = titled_panel(frame.ui, area, "Why it fails",
-                      failure.log.empty() ? "" : "with the end of its standard error");
+                      failure.log.empty() ? "" : "with the end of what it printed");
   area.take_top(frame.ui.paragraph(area, failure.cause, Font::small_bold, frame.theme.danger), 6);
   if (!failure.log.empty()) draw_lines(frame, area, failure.log, scroll, true);
 }
@@ -104,7 +104,7 @@ void draw_task_view(Frame& frame, Rect area, TaskState& state) {
   draw_current_call(frame, area.take_top(std::max(area.h * 0.58F, std::min(232.0F, area.h - 84)), gap), *task,
                     state);
   if (const std::string& log = work.tasks[*task].log; !log.empty()) {
-    draw_lines(frame, titled_panel(frame.ui, area.take_right(area.w * 0.45F, gap), "Standard error"), log,
+    draw_lines(frame, titled_panel(frame.ui, area.take_right(area.w * 0.45F, gap), "What it printed"), log,
                state.stderr_scroll, true);
   }
   draw_log(frame, area, id, state.log_scroll);

@@ -25,7 +25,7 @@ class Channel {
   // Valid until the next call. None at the end.
   std::optional<Reader> receive() {
     while (true) {
-      if (const auto message = inbox_.next()) return message->second;
+      if (const auto message = inbox_.next<Kind>()) return message->second;
       const ssize_t count = ::read(in_, buffer_.data(), buffer_.size());
       if (count <= 0) return std::nullopt;
       inbox_.add({buffer_.data(), static_cast<std::size_t>(count)});
@@ -187,7 +187,7 @@ int main(int argc, char** argv) {
     serve(channel, argv[1]);
   } catch (const std::exception& error) {
     std::fflush(stdout);
-    channel.send(Writer(Kind::failed).text(error.what()));
+    channel.send(mrlab::Writer(Kind::failed).text(error.what()));
     return 1;
   }
   return 0;

@@ -1,11 +1,11 @@
-#include "worker/protocol.h"
+#include "process/message.h"
 
 #include <utility>
 
 #include "base/byte_buffer.h"
 #include "base/limits.h"
 
-namespace mrlab::worker {
+namespace mrlab {
 
 void fail_broken() {
   throw std::runtime_error("the worker sent a broken message; the job's code may have overwritten memory");
@@ -31,6 +31,12 @@ Writer& Writer::settings(const Settings& values) {
 Writer& Writer::counts(const UserCounts& values) {
   number(std::ssize(values));
   for (const auto& [name, amount] : values) text(name.first).text(name.second).number(amount);
+  return *this;
+}
+
+Writer& Writer::texts(std::span<const std::string> values) {
+  number(std::ssize(values));
+  for (const std::string& value : values) text(value);
   return *this;
 }
 
@@ -69,19 +75,25 @@ UserCounts Reader::counts() {
   return values;
 }
 
+std::vector<std::string> Reader::texts() {
+  std::vector<std::string> values;
+  for (std::int64_t left = number(); left > 0; --left) values.emplace_back(text());
+  return values;
+}
+
 void Inbox::add(std::string_view bytes) {
   bytes_.erase(0, std::exchange(used_, 0));
   bytes_ += bytes;
 }
 
-std::optional<std::pair<Kind, Reader>> Inbox::next() {
+std::string_view Inbox::take_message() {
   const std::string_view rest = std::string_view(bytes_).substr(used_);
-  if (rest.size() < Writer::header_size) return std::nullopt;
+  if (rest.size() < Writer::header_size) return {};
   const std::size_t size = load_bytes<std::uint32_t>(&rest[1]);
   if (size > 4 * limits::record_bytes) fail_broken();
-  if (rest.size() - Writer::header_size < size) return std::nullopt;
+  if (rest.size() - Writer::header_size < size) return {};
   used_ += Writer::header_size + size;
-  return std::pair(static_cast<Kind>(rest[0]), Reader(rest.substr(Writer::header_size, size)));
+  return rest.substr(0, Writer::header_size + size);
 }
 
-}  // namespace mrlab::worker
+}  // namespace mrlab

@@ -1,0 +1,1 @@
+target_link_libraries(mrlab_simulation PRIVATE mrlab_filesystem)

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <span>
+
+#include "simulation/job_chain.h"
+
+namespace mrlab {
+
+class FileSystem;
+
+// What `hadoop jar` gives a program, besides its terminal and its working folder.
+struct JavaShell {
+  FileSystem& files;
+  std::function<void(std::span<const Recording> jobs_so_far)> job_ended;
+};
+
+// Runs the main() of the chain's scenario, and each job that it submits. Without `shell` it has a scratch
+// HDFS with the chain's files, and a folder with the side files.
+FinishedRun run_java_program(JobChain& chain, const std::map<std::string, ContentPtr>& side_files,
+                             const JavaShell* shell);
+
+}  // namespace mrlab
