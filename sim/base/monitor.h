@@ -26,7 +26,8 @@ class Monitor {
     if (cancelled_.load(std::memory_order_relaxed)) throw Cancelled();
   }
 
-  // `stage` must be a literal. `total` is in the units that advance() is given.
+  // `stage` must be a literal, and is empty while there is nothing to report. `total` is in the units that
+  // advance() is given.
   void begin(const char* stage, std::int64_t total) {
     done_ = 0;
     total_ = total;

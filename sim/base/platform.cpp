@@ -21,6 +21,8 @@ void start_writeback(int descriptor, std::int64_t offset, std::int64_t length) {
   ::sync_file_range(descriptor, offset, length, SYNC_FILE_RANGE_WRITE);
 }
 
+void widen_pipe(int descriptor, int bytes) { ::fcntl(descriptor, F_SETPIPE_SZ, bytes); }
+
 void punch_hole(int descriptor, std::int64_t offset, std::int64_t length) {
   ::fallocate(descriptor, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, offset, length);
 }

@@ -13,6 +13,8 @@ std::filesystem::path executable_path();
 int core_count();
 std::int64_t modified_ns(const struct stat& status);
 void start_writeback(int descriptor, std::int64_t offset, std::int64_t length);
+// Where it may.
+void widen_pipe(int descriptor, int bytes);
 void punch_hole(int descriptor, std::int64_t offset, std::int64_t length);
 
 }  // namespace mrlab::platform

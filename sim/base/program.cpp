@@ -18,6 +18,8 @@ int run_program(const std::function<void()>& work) {
     return 0;
   } catch (const std::exception& error) {
     const bool is_out_of_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+    if (const auto* detailed = dynamic_cast<const ErrorWithDetail*>(&error))
+      std::fputs(printable_lines(detailed->detail).c_str(), stderr);
     std::fprintf(stderr, "mrlab: %s\n", is_out_of_memory ? "out of memory" : printable(error.what()).c_str());
     return dynamic_cast<const Cancelled*>(&error) != nullptr ? 128 + SIGINT : 1;
   }

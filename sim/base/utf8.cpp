@@ -102,4 +102,16 @@ std::string printable(std::string_view text, std::size_t max_chars) {
   return shown;
 }
 
+std::string printable_lines(std::string_view text) {
+  std::string lines;
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find_first_of("\t\r\n"), text.size());
+    const char ending = end < text.size() ? text[end] : '\n';
+    lines += printable(text.substr(0, end));
+    if (ending != '\r') lines += ending;
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return lines;
+}
+
 }  // namespace mrlab

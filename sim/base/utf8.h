@@ -25,4 +25,7 @@ std::string replace_invalid_utf8(std::string_view text);
 // characters past `max_chars` an ellipsis.
 std::string printable(std::string_view text, std::size_t max_chars = std::string_view::npos);
 
+// The same for each line, with its tabs kept and a line feed after it.
+std::string printable_lines(std::string_view text);
+
 }  // namespace mrlab

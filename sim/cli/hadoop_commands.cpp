@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/java_commands.h"
 #include "cli/jobs.h"
 #include "shell/admin.h"
 #include "shell/fs_shell.h"
@@ -60,6 +61,10 @@ std::vector<Subcommand> subcommands_of(std::string_view program) {
       {"fs", {"hadoop"}, "work with files; -help lists how", file_shell},
       {"dfs", {"hdfs", "hadoop"}, "work with files; -help lists how", file_shell},
       {"jar", {"hadoop", "yarn"}, "run a job", run_jar},
+      {"classpath",
+       {"hdfs", "hadoop", "yarn", "mapred"},
+       "print the jars to compile against",
+       print_class_path},
       {"streaming", {"mapred"}, "run a job whose mapper and reducer are commands", run_streaming},
       {"fsck", {"hdfs", "hadoop"}, "show files, blocks and replicas", fsck},
       {"dfsadmin", {"hdfs", "hadoop"}, "show the DataNodes, with -report", dfsadmin},
@@ -87,6 +92,12 @@ int run_hadoop_program(std::string_view program, std::vector<std::string> argume
   }
   const std::vector<Subcommand> subcommands = subcommands_of(program);
   const auto subcommand = std::ranges::find(subcommands, name, &Subcommand::name);
+  // Hadoop takes any other word for a class.
+  const bool may_be_class = program == "hadoop" &&
+                            name.find_first_of(".ABCDEFGHIJKLMNOPQRSTUVWXYZ") != std::string::npos &&
+                            !name.starts_with('-');
+  if (subcommand == subcommands.end() && may_be_class)
+    return run_java(parse_scenario("", "", current_cluster()), std::nullopt, std::move(arguments));
   if (subcommand == subcommands.end()) {
     std::cerr << "ERROR: mrlab does not support " << in_quotes(fmt::format("{} {}", program, name)) << '\n';
     print_usage(std::cerr, program);
@@ -94,7 +105,7 @@ int run_hadoop_program(std::string_view program, std::vector<std::string> argume
   }
   const Scenario site = parse_scenario("", "", current_cluster());
   if (program == "hadoop" && std::ranges::count(subcommand->programs, "hdfs") > 0 && name != "version" &&
-      !is_hadoop1(site)) {
+      name != "classpath" && !is_hadoop1(site)) {
     std::cerr << fmt::format(
         "WARNING: Use of this script to execute {0} is deprecated.\n"
         "WARNING: Attempting to execute replacement \"hdfs {0}\" instead.\n\n",

@@ -10,9 +10,11 @@
 #include "base/platform.h"
 #include "base/text.h"
 #include "base/utf8.h"
+#include "cli/java_commands.h"
 #include "cli/report.h"
 #include "filesystem/file_system.h"
 #include "filesystem/paths.h"
+#include "java/installation.h"
 #include "mapreduce/splits.h"
 
 namespace mrlab::cli {
@@ -114,9 +116,7 @@ class Submission {
                     is_named};
     scenario.inputs.push_back(std::move(input));
     if (!entry.is_folder || !(is_named || is_recursive)) return;
-    std::vector<FileStatus> children = file_system_.list(entry.path);
-    std::ranges::sort(children, is_listed_before, &FileStatus::path);
-    for (const FileStatus& child : children) {
+    for (const FileStatus& child : file_system_.list_as_namenode(entry.path)) {
       if (!is_hidden_name(base_name(child.path))) add_entry(child, false, is_recursive);
     }
   }
@@ -194,7 +194,8 @@ StreamingPaths read_streaming_options(Arguments arguments, Submission& submissio
 int run_example(const Scenario& site, Arguments arguments) {
   const std::string name = arguments.empty() ? "" : take(arguments);
   if (name != "wordcount" && name != "grep")
-    fail("of Hadoop's examples, mrlab has wordcount and grep built in, and not {}", in_quotes(name));
+    fail("without its Java bridge, mrlab has only wordcount and grep of Hadoop's examples, and not {}",
+         in_quotes(name));
   Submission submission(site, name);
   std::vector<std::string> words;
   while (!arguments.empty()) {
@@ -239,7 +240,7 @@ int run_streaming(const Scenario& site, std::vector<std::string> arguments) {
 }
 
 int run_jar(const Scenario& site, std::vector<std::string> arguments) {
-  if (arguments.empty()) fail("usage: hadoop jar FILE.jar [ARGUMENTS]");
+  if (arguments.empty()) fail("usage: hadoop jar FILE.jar|FILE.java|FOLDER [MAIN_CLASS] [ARGUMENTS]");
   const Path jar = arguments.front();
   arguments.erase(arguments.begin());
   const auto is_like = [name = jar.filename().string()](std::string_view start) {
@@ -248,11 +249,14 @@ int run_jar(const Scenario& site, std::vector<std::string> arguments) {
   if (is_like("hadoop-streaming") ||
       (is_like("hadoop-") && jar.filename().string().ends_with("-streaming.jar")))
     return run_streaming(site, std::move(arguments));
-  if (std::filesystem::exists(jar))
-    fail("{} is a Java program, and this mrlab cannot run those", jar.string());
+  if (std::filesystem::exists(jar)) return run_java(site, jar, std::move(arguments));
+  const bool is_example = is_like("hadoop-mapreduce-examples") || is_like("hadoop-examples");
+  const bool is_built_in =
+      !arguments.empty() && (arguments.front() == "wordcount" || arguments.front() == "grep");
+  if (is_example && !is_built_in && java::is_bridge_built())
+    return run_java(site, java::examples_jar(), std::move(arguments));
   try {
-    if (!is_like("hadoop-mapreduce-examples") && !is_like("hadoop-examples"))
-      fail("JAR does not exist or is not a normal file: {}", jar.string());
+    if (!is_example) fail("JAR does not exist or is not a normal file: {}", jar.string());
     return run_example(site, {arguments.begin(), arguments.end()});
   } catch (const Cancelled&) {
     throw;

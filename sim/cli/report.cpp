@@ -3,13 +3,14 @@
 #include <fmt/core.h>
 
 #include "analysis/job_log.h"
+#include "base/utf8.h"
 #include "cli/terminal_monitor.h"
 
 namespace mrlab::cli {
 
 SavedRun run_and_log(const Simulation& simulation, const Workspace& workspace, const RecordOptions& options) {
   SavedRun run = record_run(simulation, workspace, options, TerminalMonitor().monitor());
-  fmt::print(stderr, "{}{}", job_log(run.jobs), run.printed);
+  fmt::print(stderr, "{}{}", job_log(run.jobs), printable_lines(run.printed));
   return run;
 }
 

@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "base/platform.h"
 #include "cli/commands.h"
+#include "java/installation.h"
 #include "recording/workspace.h"
 #include "scenario/scenario.h"
 
@@ -20,13 +21,30 @@ constexpr auto daemon_scripts = std::to_array<std::string_view>(
      "start-mapred.sh", "stop-mapred.sh", "hadoop-daemon.sh", "yarn-daemon.sh", "mr-jobhistory-daemon.sh"});
 
 // Other shells may be using the link, so it is replaced in one step.
-void link_to_mrlab(const Path& link) {
-  const Path mrlab = platform::executable_path();
-  if (std::error_code missing; std::filesystem::read_symlink(link, missing) == mrlab) return;
+void link_to(const Path& target, const Path& link) {
+  if (std::error_code missing; std::filesystem::read_symlink(link, missing) == target) return;
   make_folders(link.parent_path());
   const TemporaryFolder staging(link.parent_path(), ".new-");
-  std::filesystem::create_symlink(mrlab, staging.path() / "link");
+  std::filesystem::create_symlink(target, staging.path() / "link");
   move_file(staging.path() / "link", link);
+}
+
+void link_to_mrlab(const Path& link) { link_to(platform::executable_path(), link); }
+
+// One jar has all of Hadoop's public classes. It also goes by the names that handouts tell an IDE to add.
+void lay_out_jars(const Path& share) {
+  for (const Path& jar : java::hadoop_jars()) {
+    const std::string name = jar.filename();
+    link_to(jar, share / "common/lib" / name);
+    if (name.starts_with("hadoop-client-")) link_to(jar, share / "client" / name);
+    constexpr std::string_view api = "hadoop-client-api";
+    if (!name.starts_with(api)) continue;
+    for (const char* alias : {"common/hadoop-common", "hdfs/hadoop-hdfs-client",
+                              "mapreduce/hadoop-mapreduce-client-core", "yarn/hadoop-yarn-api"})
+      link_to(jar, share / (alias + name.substr(api.size())));
+  }
+  if (const std::optional<Path> examples = java::examples_jar())
+    link_to(*examples, share / "mapreduce" / examples->filename());
 }
 
 // Where Hadoop has its programs, these are links to mrlab, which goes by the name that it is called by.
@@ -36,6 +54,9 @@ void lay_out_hadoop_home(const Path& home) {
     link_to_mrlab(home / "sbin" / script);
     link_to_mrlab(home / "bin" / script);  // Hadoop 1 has them here.
   }
+  if (java::is_bridge_built()) lay_out_jars(home / "share/hadoop");
+  link_to(platform::executable_path().parent_path().parent_path() / "share/mrlab/assets/java-starter",
+          home / "starter");
   // Handouts look for this with `find` or `ls`. Only its name counts.
   const Path streaming_jar = home / "share/hadoop/tools/lib/hadoop-streaming-3.4.2.jar";
   make_folders(streaming_jar.parent_path());

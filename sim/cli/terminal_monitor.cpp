@@ -33,6 +33,7 @@ void report_until_stopped(const std::stop_token& stop, const Monitor& monitor) {
        !sleeper.wait_for(lock, stop, pause, [&] { return stop.stop_requested(); });
        pause = is_terminal ? 100ms : 2000ms) {
     const auto [stage, fraction] = monitor.status();
+    if (*stage == '\0') continue;
     std::fprintf(stderr, is_terminal ? "\r\033[K%s %.0f%%" : "%s %.0f%%\n", stage, fraction * 100);
     has_reported = true;
   }

@@ -103,7 +103,7 @@ void FileSystem::State::add_files(const std::string& folder, const std::vector<N
     entry.replication = file.replication;
     entry.owner = user.name;
     entry.group = route.last().group;
-    entry.permissions = 0666 & ~umask;
+    entry.permissions = file.permissions & ~umask;
     entry.modified_ms = entry.accessed_ms = now_ms();
     tree.attach(route.found, entry);
     table.set_replicas(entry, completed(file.replicas, entry));
@@ -142,6 +142,13 @@ void FileSystem::create_folder_with(const std::string& path, const std::vector<N
 void FileSystem::create_files(const std::string& folder, const std::vector<NewFile>& files,
                               IfExists if_exists) {
   state_->add_files(folder, files, if_exists, false);
+}
+
+void FileSystem::create_file(const std::string& path, int permissions, std::int64_t block_size,
+                             int replication) {
+  create_files(parent_of(path),
+               {{last_name(path), content_of_bytes(""), block_size, replication, {}, permissions}},
+               IfExists::replace);
 }
 
 void FileSystem::make_folder(const std::string& path, int permissions) {

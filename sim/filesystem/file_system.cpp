@@ -133,6 +133,12 @@ std::vector<FileStatus> FileSystem::list(const std::string& folder, const std::s
   return {std::make_move_iterator(entries.begin()), std::make_move_iterator(entries.end())};
 }
 
+std::vector<FileStatus> FileSystem::list_as_namenode(const std::string& folder) const {
+  std::vector<FileStatus> children = list(folder);
+  std::ranges::sort(children, is_listed_before, &FileStatus::path);
+  return children;
+}
+
 std::vector<FileStatus> FileSystem::glob(const std::string& pattern) const {
   return expand_glob(pattern,
                      {[this](const auto& path) { return status(path); },

@@ -62,6 +62,7 @@ class FileSystem {
     std::int64_t block_size;
     int replication;
     Replicas replicas;  // when empty, they are placed as for a client outside the cluster
+    int permissions = 0666;
   };
   enum class IfExists : std::uint8_t { fail, replace };
 
@@ -82,6 +83,8 @@ class FileSystem {
   // These take absolute paths. Lists are in name order.
   std::optional<FileStatus> status(const std::string& path) const;
   std::vector<FileStatus> list(const std::string& folder) const;
+  // In the NameNode's order instead.
+  std::vector<FileStatus> list_as_namenode(const std::string& folder) const;
   std::vector<FileStatus> glob(const std::string& pattern) const;
   // Stays readable while it lives, even if the file is deleted. Workspace::remove() may wait for it to go.
   ContentPtr open(const std::string& path) const;
@@ -102,6 +105,8 @@ class FileSystem {
   void create_folder_with(const std::string& path, const std::vector<NewFile>& files);
   // Files in `folder`, which is made if it is missing: all of them or none.
   void create_files(const std::string& folder, const std::vector<NewFile>& files, IfExists if_exists);
+  // An empty file, with its missing parents, in place of any file there.
+  void create_file(const std::string& path, int permissions, std::int64_t block_size, int replication);
   // With its missing parents. The folder may exist.
   void make_folder(const std::string& path, int permissions = 0777);
   void append(const std::string& path, const ContentPtr& content);

@@ -12,13 +12,13 @@ void fail_broken() {
 }
 
 Writer& Writer::number(std::int64_t value) {
-  bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
+  store_bytes(bytes_.extend(sizeof value), value);
   return *this;
 }
 
 Writer& Writer::text(std::string_view value) {
   number(std::ssize(value));
-  bytes_ += value;
+  bytes_.append(value);
   return *this;
 }
 
@@ -41,8 +41,8 @@ Writer& Writer::texts(std::span<const std::string> values) {
 }
 
 std::string_view Writer::finish() {
-  store_bytes(&bytes_[1], static_cast<std::uint32_t>(bytes_.size() - header_size));
-  return bytes_;
+  store_bytes(bytes_.data() + 1, static_cast<std::uint32_t>(bytes_.size() - header_size));
+  return bytes_.view();
 }
 
 std::string_view Reader::take(std::size_t count) {

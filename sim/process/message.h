@@ -17,18 +17,18 @@ class Writer {
  public:
   template <class Kind>
     requires std::is_enum_v<Kind>
-  explicit Writer(Kind kind) : bytes_(header_size, static_cast<char>(kind)) {}
+  explicit Writer(Kind kind) {
+    *bytes_.extend(header_size) = static_cast<char>(kind);
+  }
 
   Writer& number(std::int64_t value);
   Writer& text(std::string_view value);
   Writer& settings(const Settings& values);
   Writer& counts(const UserCounts& values);
   Writer& texts(std::span<const std::string> values);
-  // Without a length.
-  Writer& bytes(std::string_view value) {
-    bytes_ += value;
-    return *this;
-  }
+  // Adds bytes for the caller to set, without a length.
+  std::span<char> extend(std::size_t count) { return {bytes_.extend(count), count}; }
+  std::span<char> body() { return {bytes_.data() + header_size, bytes_.size() - header_size}; }
   std::size_t size() const { return bytes_.size(); }
   // The whole message.
   std::string_view finish();
@@ -36,7 +36,7 @@ class Writer {
   static constexpr std::size_t header_size = 5;
 
  private:
-  std::string bytes_;
+  ByteBuffer bytes_;
 };
 
 // Throws std::runtime_error on a body that is cut short, so that a broken worker only fails its attempt.

@@ -39,8 +39,12 @@ void mkdir(Call& call) {
       },
       [&](const Item& item) {
         const std::string parent = parent_of(call.hdfs_path(item));
-        if (!has_p && !is_hadoop1 && !call.files.status(parent))
-          fail("`{}': {}", hdfs_uri(parent), not_found);
+        if (!has_p && !is_hadoop1 && !call.files.status(parent)) {
+          fail(
+              "`{}': {}\nmrlab: add -p to make the parents too. Hadoop 1 always did; for its handouts, use "
+              "`mrlab shell --cluster hadoop1`",
+              hdfs_uri(parent), not_found);
+        }
         call.files.make_folder(item.path);
       });
 }

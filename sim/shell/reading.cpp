@@ -2,11 +2,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 #include <fstream>
+#include <limits>
 #include <thread>
 
+#include "base/platform.h"
 #include "filesystem/paths.h"
 #include "mapreduce/codec.h"
+#include "process/child_process.h"
 #include "shell/commands.h"
 
 namespace mrlab::shell {
@@ -29,14 +33,38 @@ void write_range(std::ostream& out, const Content& content, std::int64_t from, s
 
 void write_whole(std::ostream& out, const Content& content) { write_range(out, content, 0, content.size()); }
 
-// Unlike a job, -text also knows gzip by its first bytes.
-Codec codec_for_text(const Item& item, const Content& content) {
-  std::string start(std::min<std::int64_t>(content.size(), 4), '\0');
-  content.read_at(0, start);
-  if (start == "SEQ\x06" || start == "Obj\x01")
-    item.fail_with("mrlab cannot show SequenceFiles and Avro files");
-  if (start.starts_with("\x1F\x8B")) return Codec::gzip;
-  return start.size() < 2 ? Codec::none : codec_of(item.path);
+// Only Hadoop's own classes, and those on HADOOP_CLASSPATH, can read such a file's records.
+void write_records(Call& call, const Item& item) {
+  const Monitor monitor;
+  constexpr int longest_silence_seconds = 300;
+  std::string uri;
+  for (const char letter : item.volume->uri_of(item.path))
+    uri += std::string(std::strchr("*?[]{}\\", letter) != nullptr ? "\\" : "") + letter;
+  ChildProcess java({{platform::executable_path().replace_filename("mrlab"), "hadoop",
+                      "org.apache.hadoop.fs.FsShell", "-text", uri},
+                     std::filesystem::current_path(),
+                     {},
+                     longest_silence_seconds,
+                     std::numeric_limits<std::int64_t>::max(),
+                     &monitor,
+                     [&](std::string_view piece) { write(call.out, piece); },
+                     [&](std::string_view piece) { call.err << piece; }});
+  if (java.finish() != 0) call.exit_status = 1;
+}
+
+// Unlike a job, -text also knows formats by their first bytes.
+void write_text(Call& call, const Item& item) {
+  const ContentPtr content = item.open();
+  std::string start(std::min<std::int64_t>(content->size(), 4), '\0');
+  content->read_at(0, start);
+  if (start == "SEQ\x06" || start == "Obj\x01") {
+    write_records(call, item);
+    return;
+  }
+  const Codec codec = start.starts_with("\x1F\x8B") ? Codec::gzip
+                      : start.size() < 2            ? Codec::none
+                                                    : codec_of(item.path);
+  for_each_unpacked(*content, codec, item.shown, [&](std::string_view piece) { write(call.out, piece); });
 }
 
 Item single_file(Call& call) {
@@ -60,11 +88,7 @@ void cat(Call& call) {
 
 void text(Call& call) {
   call.take_options({1, any_number, {"ignoreCrc"}});
-  call.for_each_argument([&](const Item& item) {
-    const ContentPtr content = item.open();
-    for_each_unpacked(*content, codec_for_text(item, *content), item.shown,
-                      [&](std::string_view piece) { write(call.out, piece); });
-  });
+  call.for_each_argument([&](const Item& item) { write_text(call, item); });
 }
 
 void head(Call& call) {

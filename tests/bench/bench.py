@@ -18,6 +18,7 @@ import shell_bench
 
 GCIDE = Path("/usr/share/dictd/gcide.dict.dz")
 SCRIPTS = Path(__file__).resolve().parents[2] / "scenarios/code"
+HADOOP_FOLDERS = ("hadoop.tmp.dir", "mapreduce.jobtracker.staging.root.dir")
 Command = Sequence[str | Path]
 
 
@@ -76,10 +77,7 @@ class Bench:
     def run_hadoop(self, source: Path, combiner: bool) -> Usage:
         shutil.rmtree(self.scratch / "theirs", ignore_errors=True)
         classpath = f"{self.build}/tests/oracle.jar:{self.build}/hadoop/*"
-        folders = [
-            f"-Dhadoop.tmp.dir={self.scratch}/tmp",
-            f"-Dmapreduce.jobtracker.staging.root.dir={self.scratch}/tmp",
-        ]
+        folders = [f"-D{key}={self.scratch}/tmp" for key in HADOOP_FOLDERS]
         job: Command = [source, self.scratch / "theirs", "combiner" if combiner else "none"]
         return self.measure(["java", "-cp", classpath, "StockWordCount", *folders, *job])
 
@@ -160,6 +158,38 @@ class Bench:
                 f"| {name} | {ours:.2f} s | {theirs:.2f} s | {theirs / ours:.1f}x | {verdict} |", flush=True
             )
 
+    def java_round(self, source: Path, program: Command) -> tuple[float, float]:
+        """The seconds of mrlab and of Hadoop's local mode, whose outputs must agree. The upload is not timed."""
+        for folder in ("home", "theirs"):
+            shutil.rmtree(self.scratch / folder, ignore_errors=True)
+        jar = self.build / "tests/programs.jar"
+        self.measure([self.mrlab, "hdfs", "dfs", "-put", source, "input"])
+        ours = self.measure([self.mrlab, "hadoop", "jar", jar, *program, "input", "output"])
+        folders = [f"-D{key}={self.scratch}/tmp" for key in HADOOP_FOLDERS]
+        stock: Command = ["java", "-cp", f"{jar}:{self.build}/hadoop/*", *program, *folders]
+        theirs = self.measure([*stock, source, self.scratch / "theirs"])
+        cat: Command = [self.mrlab, "hdfs", "dfs", "-cat", "output/part-r-00000"]
+        expected = (self.scratch / "theirs/part-r-00000").read_bytes()
+        if subprocess.check_output(cat, env=self.environment) != expected:
+            sys.exit(f"{program}: the outputs differ")
+        return ours.seconds, theirs.seconds
+
+    def java(self) -> None:
+        two_lines = self.scratch / "two-lines.txt"
+        two_lines.write_text("Hello World Bye World\nHello Hadoop Goodbye Hadoop\n")
+        cases = [
+            ("WordCount, two lines", ["WordCount"], two_lines, 7, 4.0),
+            ("WordCount, Zipf text, 100 MB", ["WordCount"], self.zipf(100), 3, 2.5),
+            ("WordCount, dict-gcide, 40 MB", ["WordCount"], self.gcide(), 3, 2.5),
+            ("secondary sort, own key, 20 MB", ["Program", "SecondarySort"], self.zipf(20), 3, 2.0),
+        ]
+        print("\n| The same jar | mrlab | Hadoop | Ratio | Target |\n|---|--:|--:|--:|---|")
+        for name, program, source, count, least in cases:
+            rounds = [self.java_round(source, program) for _ in range(count)]
+            ours, theirs = (statistics.median(times) for times in zip(*rounds, strict=True))
+            verdict = self.verdict(name, f"{least:g}x", theirs / ours >= least)
+            print(f"| {name} | {ours:.2f} s | {theirs:.2f} s | {theirs / ours:.1f}x | {verdict} |", flush=True)
+
     def idle_share(self) -> float:
         """Of one core, over three seconds, once the window has settled."""
         with subprocess.Popen(
@@ -208,6 +238,7 @@ def main() -> None:
         "window": Bench.window,
         "shell": Bench.shell,
         "streaming": Bench.streaming,
+        "java": Bench.java,
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)

@@ -26,7 +26,7 @@ class Jar : public testing::Test {
 
 TEST_F(Jar, TheExamplesRunWithoutTheirJar) {
   const std::string examples =
-      "hadoop jar $HADOOP_HOME/share/hadoop/mapreduce/hadoop-mapreduce-examples-3.4.2.jar ";
+      "hadoop jar $HADOOP_HOME/share/hadoop/mapreduce/hadoop-mapreduce-examples-2.7.3.jar ";
   EXPECT_EQ(typed(examples + "grep input found 'dfs[a-z.]+' && hdfs dfs -cat 'found/*'").out,
             "2\tdfs.one\n1\tdfs.two\n");
   EXPECT_EQ(typed(examples + "wordcount input counts && hdfs dfs -cat counts/part-r-00000").out,
@@ -41,7 +41,7 @@ TEST_F(Jar, TheExamplesRunWithoutTheirJar) {
 TEST_F(Jar, AJarThatExistsIsNeverTakenForABuiltIn) {
   scratch_.write("hadoop-mapreduce-examples.jar", "PK");
   EXPECT_THAT(typed("hadoop jar hadoop-mapreduce-examples.jar wordcount input out").err,
-              HasSubstr("Java program"));
+              HasSubstr("Not a valid JAR"));
 }
 
 TEST_F(Jar, StreamingShipsFilesAndTakesSeveralInputs) {

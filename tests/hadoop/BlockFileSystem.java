@@ -41,8 +41,14 @@ public final class BlockFileSystem extends RawLocalFileSystem {
   }
 
   @Override
+  protected Path getInitialWorkingDirectory() {
+    return new Path(HOME);
+  }
+
+  @Override
   public File pathToFile(Path path) {
-    return new File(path.toUri().getPath().replaceFirst("^/user/student", getConf().get(ROOT)));
+    return new File(
+        makeQualified(path).toUri().getPath().replaceFirst("^/user(/student)?", getConf().get(ROOT)));
   }
 
   @Override

@@ -83,6 +83,28 @@ inline std::string first_difference(std::string_view ours, std::string_view hado
                      hadoops.substr(from, 160));
 }
 
+inline std::map<std::string, std::int64_t> data_counters(const Recording& job) {
+  std::map<std::string, std::int64_t> counters;
+  for (const auto& [counter, value] : job.counters) {
+    if (is_data_counter(counter)) counters[std::string(name_of(counter))] = value;
+  }
+  for (const UserCounter& own : job.user_counters) counters[own.name] = own.value;
+  return counters;
+}
+
+inline void expect_same_files(std::map<std::string, std::string> files, const Path& hadoops) {
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(hadoops)) {
+    if (entry.is_directory()) continue;
+    const auto file = files.extract(entry.path().lexically_relative(hadoops));
+    EXPECT_EQ(file ? first_difference(comparable(file.key(), file.mapped()),
+                                      comparable(file.key(), read_file(entry.path())))
+                   : "missing",
+              "")
+        << entry.path();
+  }
+  EXPECT_TRUE(files.empty()) << "Hadoop did not write " << files.begin()->first;
+}
+
 class Parity : public testing::Test {
  protected:
   static std::uint64_t seed() {
@@ -136,11 +158,7 @@ class Parity : public testing::Test {
     }
 
     const FinishedRun run = simulate(scenario, 2, job);
-    std::map<std::string, std::int64_t> counters;
-    for (const auto& [counter, value] : run.last().counters) {
-      if (is_data_counter(counter)) counters[std::string(name_of(counter))] = value;
-    }
-    for (const UserCounter& own : run.last().user_counters) counters[own.name] = own.value;
+    std::map<std::string, std::int64_t> counters = data_counters(run.last());
     for (const Counter size : given.bzip2_sizes) {
       const std::string name(name_of(size));
       EXPECT_LE(std::abs(counters.at(name) - expected_counters.at(name)), expected_counters.at(name) / 50)
@@ -149,16 +167,7 @@ class Parity : public testing::Test {
       expected_counters.erase(name);
     }
     EXPECT_EQ(counters, expected_counters);
-    std::map<std::string, std::string> files = output_files(run);
-    for (const auto& entry : std::filesystem::directory_iterator(folder / "hadoop")) {
-      const auto file = files.extract(entry.path().filename());
-      EXPECT_EQ(file ? first_difference(comparable(file.key(), file.mapped()),
-                                        comparable(file.key(), read_file(entry.path())))
-                     : "missing",
-                "")
-          << entry.path();
-    }
-    EXPECT_TRUE(files.empty()) << "Hadoop did not write " << files.begin()->first;
+    expect_same_files(output_files(run), folder / "hadoop");
     note_coverage(run.last().work);
   }
 

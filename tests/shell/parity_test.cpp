@@ -123,6 +123,8 @@ std::string masked(std::string text, const Command& command) {
       // The overview of all commands, which mrlab words itself and gives only for an unknown one.
       {std::regex(R"(Usage: hadoop fs \[generic options\]\n(\t.*\n)+\nGeneric options go.*\n)"), ""},
       {std::regex(R"(Usage: hadoop fs \[generic options\]\n(.*\n)+?command \[genericOptions\].*\n\n)"), ""},
+      // Advice that mrlab adds to Hadoop's message.
+      {std::regex("mrlab: add -p .*\n"), ""},
       // Names of blocks and DataNodes, and the NameNode's web address.
       {std::regex(R"(BP-[-\d.]+:blk_\d+_\d+)"), "BLOCK"},
       {std::regex(R"(DatanodeInfoWithStorage\[[\w.]+:\d+,DS-[-\w]+,DISK\])"), "NODE"},

@@ -1,0 +1,80 @@
+package mrlab.bridge;
+
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.zip.ZipException;
+
+/** The JVM that runs a program's main(). */
+public final class Driver {
+  /** How the main class is given. */
+  private enum Naming { GIVEN, FIRST_ARGUMENT, PERHAPS_FIRST_ARGUMENT }
+
+  static Path scratch;
+  static String clusterId;
+  static int nodes;
+  /** For the tasks of a job without a jar. */
+  static List<String> classPath;
+  /** For every task. */
+  static List<String> libraries;
+
+  private Driver() {}
+
+  public static void main(String[] none) throws IOException, IllegalAccessException {
+    Incoming start = Lane.MAIN.receive();
+    scratch = Path.of(start.text());
+    clusterId = start.text();
+    nodes = start.count();
+    String jar = start.text();
+    String shownName = start.text();
+    libraries = start.texts();
+    List<String> driverPath = start.texts();
+    Naming naming = Naming.values()[start.count()];
+    String given = start.text();
+    List<String> arguments = start.texts();
+
+    Method main;
+    try {
+      classPath =
+          jar.isEmpty() ? new ArrayList<>() : ProgramLoader.pathOf(Path.of(jar), scratch.resolve("program"));
+      classPath.addAll(libraries);
+      classPath.addAll(driverPath);
+      ProgramLoader loader = new ProgramLoader(classPath, new ConcurrentHashMap<>());
+      Thread.currentThread().setContextClassLoader(loader);
+      MainClass classes = new MainClass(loader, jar, shownName);
+      main = naming == Naming.GIVEN
+          ? classes.named(given)
+          : classes.fromCommandLine(arguments, naming == Naming.PERHAPS_FIRST_ARGUMENT);
+    } catch (MainClass.NotFound | UnsupportedClassVersionError error) {
+      throw leave("mrlab: " + error.getMessage() + "\n");
+    } catch (LinkageError error) {
+      throw leave("mrlab: " + Traces.summaryOf(error) + "\n");
+    } catch (ZipException error) {
+      throw leave("mrlab: Not a valid JAR: " + shownName + " (" + error.getMessage() + ")\n");
+    }
+    try {
+      main.invoke(null, (Object) arguments.toArray(new String[0]));
+    } catch (InvocationTargetException | ExceptionInInitializerError error) {
+      Throwable cause = error instanceof InvocationTargetException ? error.getCause() : error;
+      throw leave("Exception in thread \"main\" " + Traces.traceOf(cause) + adviceFor(cause));
+    }
+  }
+
+  private static String adviceFor(Throwable error) {
+    boolean isWindowsPath = Traces.summaryOf(error).matches(
+        "(?s).*(scheme \"[A-Za-z]\"|absolute URI: [A-Za-z]:|index \\d+: [A-Za-z]:|Pathname .*/[A-Za-z]:).*");
+    return isWindowsPath ? "mrlab: this is a Windows path. Upload the files with `hdfs dfs -put`, and name "
+            + "them by their path in HDFS\n"
+                         : "";
+  }
+
+  private static Error leave(String message) {
+    System.err.print(message);
+    System.exit(1);
+    return new AssertionError();
+  }
+}

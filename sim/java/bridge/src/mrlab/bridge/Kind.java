@@ -1,0 +1,46 @@
+package mrlab.bridge;
+
+/** The kinds of message, in the order of protocol.h, which describes them. */
+public enum Kind {
+  ANSWER,
+  REFUSED,
+  PULSE,
+  START,
+  SUBMIT,
+  TASKS_ENDED,
+  COMMITTED,
+  JOB_ENDED,
+  JOB,
+  ATTEMPT,
+  TYPES,
+  EVENTS,
+  INPUT_ENDED,
+  GO_ON,
+  FINISHED,
+  FAILED,
+  GROUPS,
+  RECORDS,
+  RECORDS_ENDED,
+  GROUPS_ENDED,
+  RANK,
+  DESCRIBE,
+  STOP_DESCRIBING,
+  STATUS,
+  LIST,
+  LOCATE,
+  OPEN,
+  READ,
+  RELEASE,
+  CREATE,
+  WRITE,
+  FLUSH,
+  MAKE_FOLDER,
+  RENAME,
+  REMOVE,
+  SET_PERMISSIONS,
+  SET_OWNER,
+  SET_TIMES,
+  SET_REPLICATION;
+
+  static final Kind[] ALL = values();
+}

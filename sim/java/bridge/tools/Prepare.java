@@ -1,0 +1,65 @@
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.objectweb.asm.*;
+
+/** Puts beside the bridge's classes the changed copies of Hadoop's files, which hide the originals. */
+public class Prepare {
+  private static Path folder;
+
+  public static void main(String[] arguments) throws Exception {
+    folder = Path.of(arguments[0]);
+    // Every Configuration parses these, and most of their bytes are prose.
+    for (String name : new String[] {"core-default.xml", "mapred-default.xml", "yarn-default.xml"}) {
+      String xml = new String(original(name), StandardCharsets.UTF_8);
+      write(name,
+          xml.replaceAll("(?s)<!--.*?-->|<description>.*?</description>", "")
+              .replaceAll("(?<=</name>|</value>|property>)\\s+", "")
+              .getBytes(StandardCharsets.UTF_8));
+    }
+    redirect("org/apache/hadoop/mapreduce/JobSubmitter.class", "getLocalHost", "java/net/InetAddress",
+        "getLoopbackAddress", "()Ljava/net/InetAddress;");
+  }
+
+  private static byte[] original(String name) throws Exception {
+    try (InputStream in = ClassLoader.getSystemResourceAsStream(name)) {
+      return in.readAllBytes();
+    }
+  }
+
+  private static void write(String name, byte[] bytes) throws Exception {
+    Files.createDirectories(folder.resolve(name).getParent());
+    Files.write(folder.resolve(name), bytes);
+  }
+
+  /** Makes the class's calls of `called` go to a static method. */
+  private static void redirect(
+      String name, String called, String newOwner, String newName, String newDescriptor) throws Exception {
+    byte[] before =
+        Files.exists(folder.resolve(name)) ? Files.readAllBytes(folder.resolve(name)) : original(name);
+    ClassWriter writer = new ClassWriter(0);
+    boolean[] wasCalled = {false};
+    new ClassReader(before).accept(new ClassVisitor(Opcodes.ASM9, writer) {
+      @Override
+      public MethodVisitor visitMethod(
+          int access, String method, String descriptor, String signature, String[] exceptions) {
+        return new MethodVisitor(
+            Opcodes.ASM9, super.visitMethod(access, method, descriptor, signature, exceptions)) {
+          @Override
+          public void visitMethodInsn(
+              int opcode, String owner, String callee, String calleeDescriptor, boolean isInterface) {
+            wasCalled[0] |= callee.equals(called);
+            if (callee.equals(called))
+              super.visitMethodInsn(Opcodes.INVOKESTATIC, newOwner, newName, newDescriptor, false);
+            else
+              super.visitMethodInsn(opcode, owner, callee, calleeDescriptor, isInterface);
+          }
+        };
+      }
+    }, 0);
+    if (!wasCalled[0])
+      throw new IllegalStateException(name + " no longer calls " + called);
+    write(name, writer.toByteArray());
+  }
+}
