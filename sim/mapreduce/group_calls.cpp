@@ -32,6 +32,9 @@ class CallWatcher : public GroupObserver {
     const GroupTotals totals = partition_ ? task_.code->combine(records, observer, output)
                                           : task_.code->reduce(records, observer, output);
     output.flush();
+    // Hadoop counts a file's records as spilled once it has read them all, which a reducer that stops early
+    // has not.
+    if (!partition_ && totals.values < operation_.records_in) operation_.spilled_records = 0;
     operation_.calls += totals.groups;
     operation_.counted_values += counted(task_.job.api, totals.values, totals.values_taken);
   }

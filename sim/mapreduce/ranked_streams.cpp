@@ -6,7 +6,8 @@
 namespace mrlab {
 namespace {
 
-constexpr std::size_t smallest_window = 8;
+// Each ranking is a round trip to another process, worth about this many keys.
+constexpr std::size_t keys_per_round_trip = 1024;
 constexpr std::size_t largest_window = 8192;
 constexpr std::size_t bytes_of_all_windows = 16 << 20;
 
@@ -58,16 +59,22 @@ void RankedStreams::rank() {
   std::vector<Bytes> keys;
   for (Window& window : windows_) {
     const std::size_t used = std::exchange(window.used, 0);
-    const std::size_t wanted = std::min(smallest_window + used + used / 8, largest_window);
+    const std::size_t wanted =
+        std::min(4 + keys_per_round_trip / windows_.size() + used + used / 8, largest_window);
     fill(window, wanted);
     window.ranked = std::min(wanted, window.items.size());
-    for (std::size_t index = 0; index < window.ranked; ++index) keys.push_back(window.items[index].key());
+    for (std::size_t index = 0; index < window.ranked; ++index) {
+      Item& item = window.items[index];
+      if (keys.empty() || keys.back() != item.key()) keys.push_back(item.key());
+      item.rank = keys.size() - 1;
+    }
   }
   const KeyRules::Ranking ranking = ranker_(keys);
   tie_ = ranking.tie;
-  auto next = ranking.ranks.begin();
+
   for (Window& window : windows_) {
-    for (std::size_t index = 0; index < window.ranked; ++index) window.items[index].rank = *next++;
+    for (std::size_t index = 0; index < window.ranked; ++index)
+      window.items[index].rank = ranking.ranks[window.items[index].rank];
   }
 }
 

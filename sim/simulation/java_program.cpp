@@ -101,7 +101,7 @@ class JavaProgram {
 
  private:
   std::vector<std::string> driver_options() const {
-    std::vector<std::string> options = {"-XX:TieredStopAtLevel=1", "-Dmrlab.log.time=%d{ISO8601} "};
+    std::vector<std::string> options = {"-XX:TieredStopAtLevel=1"};
     if (shell_ == nullptr) return options;
     const std::string own = variable_or("HADOOP_OPTS", "") + " " + variable_or("HADOOP_CLIENT_OPTS", "");
     std::ranges::copy(std::vector<std::string>(absl::StrSplit(own, ' ', absl::SkipEmpty())),

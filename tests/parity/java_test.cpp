@@ -59,8 +59,8 @@ class JavaParity : public Parity {
     for (std::size_t i = 0; i < programs.size(); ++i) {
       SCOPED_TRACE(programs[i].arguments);
       compare(jar, main_class, programs[i], folders[i]);
-      if (!oracle.out.empty()) hadoop_printed_ = oracle.out;
     }
+    hadoop_printed_ = oracle.out;
   }
 
   FinishedRun last_run_;

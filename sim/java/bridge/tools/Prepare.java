@@ -18,8 +18,13 @@ public class Prepare {
               .replaceAll("(?<=</name>|</value>|property>)\\s+", "")
               .getBytes(StandardCharsets.UTF_8));
     }
-    redirect("org/apache/hadoop/mapreduce/JobSubmitter.class", "getLocalHost", "java/net/InetAddress",
-        "getLoopbackAddress", "()Ljava/net/InetAddress;");
+    String submitter = "org/apache/hadoop/mapreduce/JobSubmitter.class";
+    String shortcuts = "mrlab/bridge/Shortcuts";
+    // This one would ask the network.
+    redirect(submitter, "getLocalHost", "java/net/InetAddress", "getLoopbackAddress");
+    redirect(submitter, "getShuffleSecretKey", shortcuts, "getShuffleSecretKey");
+    redirect(submitter, "writeXml", shortcuts, "writeXml");
+    redirect("org/apache/hadoop/util/Shell.class", "isSetsidSupported", shortcuts, "isSetsidSupported");
   }
 
   private static byte[] original(String name) throws Exception {
@@ -33,9 +38,8 @@ public class Prepare {
     Files.write(folder.resolve(name), bytes);
   }
 
-  /** Makes the class's calls of `called` go to a static method. */
-  private static void redirect(
-      String name, String called, String newOwner, String newName, String newDescriptor) throws Exception {
+  /** Makes the class's calls of `called` go to a static method, whose first argument is any `this`. */
+  private static void redirect(String name, String called, String newOwner, String newName) throws Exception {
     byte[] before =
         Files.exists(folder.resolve(name)) ? Files.readAllBytes(folder.resolve(name)) : original(name);
     ClassWriter writer = new ClassWriter(0);
@@ -50,6 +54,9 @@ public class Prepare {
           public void visitMethodInsn(
               int opcode, String owner, String callee, String calleeDescriptor, boolean isInterface) {
             wasCalled[0] |= callee.equals(called);
+            String newDescriptor = opcode == Opcodes.INVOKESTATIC
+                ? calleeDescriptor
+                : "(L" + owner + ";" + calleeDescriptor.substring(1);
             if (callee.equals(called))
               super.visitMethodInsn(Opcodes.INVOKESTATIC, newOwner, newName, newDescriptor, false);
             else

@@ -2,8 +2,6 @@ package mrlab.bridge;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.JobContextImpl;
@@ -84,7 +82,7 @@ final class Submission {
     files.localize();
     String output = conf.get(FileOutputFormat.OUTDIR);
     boolean isInHdfs = output != null && "hdfs".equals(new Path(output).toUri().getScheme());
-    request.settings(changedSettings())
+    request.settings(Shortcuts.changedSettings(conf))
         .text(conf.getJobName())
         .text(isInHdfs ? new Path(output).toUri().getPath() : "");
     request.flag(isNewApi())
@@ -98,17 +96,6 @@ final class Submission {
 
   private String classOf(String key, String oldKey) {
     return conf.get(key, conf.get(oldKey, ""));
-  }
-
-  /** A task JVM has Hadoop's defaults already. */
-  private Map<String, String> changedSettings() {
-    Map<String, String> changed = new TreeMap<>();
-    for (Map.Entry<String, String> entry : conf) {
-      String[] sources = conf.getPropertySources(entry.getKey());
-      if (sources == null || !sources[sources.length - 1].endsWith("-default.xml"))
-        changed.put(entry.getKey(), entry.getValue());
-    }
-    return changed;
   }
 
   private void takeResult(Incoming result) {

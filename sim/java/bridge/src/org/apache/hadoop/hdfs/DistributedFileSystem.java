@@ -53,6 +53,10 @@ public class DistributedFileSystem extends FileSystem {
     return "hdfs";
   }
   @Override
+  protected int getDefaultPort() {
+    return 8020;
+  }
+  @Override
   public URI getUri() {
     return uri;
   }

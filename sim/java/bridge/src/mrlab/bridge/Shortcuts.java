@@ -1,0 +1,55 @@
+package mrlab.bridge;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.Credentials;
+
+/** What tools/Prepare.java has Hadoop's client call, in place of slow steps whose results no job can use. */
+public final class Shortcuts {
+  private Shortcuts() {}
+
+  /** Hadoop would start a shell to find out. */
+  public static boolean isSetsidSupported() {
+    return false;
+  }
+
+  /** Hadoop would load Java's cryptography to make one. */
+  public static byte[] getShuffleSecretKey(Credentials credentials) {
+    return new byte[0];
+  }
+
+  /** Hadoop would put a thousand defaults through XSLT. Whoever reads the file has those already. */
+  public static void writeXml(Configuration conf, OutputStream out) throws IOException {
+    StringBuilder xml = new StringBuilder("<?xml version=\"1.1\"?><configuration>");
+    for (Map.Entry<String, String> entry : changedSettings(conf).entrySet()) {
+      appendText(xml.append("<property><name>"), entry.getKey());
+      appendText(xml.append("</name><value>"), entry.getValue());
+      xml.append("</value></property>");
+    }
+    out.write(xml.append("</configuration>").toString().getBytes(StandardCharsets.UTF_8));
+  }
+
+  private static void appendText(StringBuilder xml, String text) {
+    for (char letter : text.toCharArray()) {
+      if (letter < ' ' || "<>&".indexOf(letter) >= 0)
+        xml.append("&#").append((int) letter).append(';');
+      else
+        xml.append(letter);
+    }
+  }
+
+  /** Those that do not come from Hadoop's defaults. */
+  static Map<String, String> changedSettings(Configuration conf) {
+    Map<String, String> changed = new TreeMap<>();
+    for (Map.Entry<String, String> entry : conf) {
+      String[] sources = conf.getPropertySources(entry.getKey());
+      if (sources == null || !sources[sources.length - 1].endsWith("-default.xml"))
+        changed.put(entry.getKey(), entry.getValue());
+    }
+    return changed;
+  }
+}
