@@ -66,7 +66,7 @@ TEST(JavaTasks, AreTriedAgainAndKeepEachAttemptsLog) {
   EXPECT_EQ(counter(run.last(), Counter::failed_maps), 2);
   EXPECT_EQ(counter(run.last(), Counter::reduce_output_records), 2);
   EXPECT_THAT(run.last().work.failures.at(0).log,
-              AllOf(HasSubstr("out of two three two"), HasSubstr("\tat Faulty$Mapping.map(Faulty.java:"),
+              AllOf(HasSubstr("out of two three two"), HasSubstr("  at Faulty$Mapping.map(Faulty.java:"),
                     Not(HasSubstr("mrlab"))));
 }
 

@@ -98,7 +98,7 @@ final class Attempt {
   void fail(Lane lane, Throwable error) {
     reserve = null;
     System.out.flush();
-    System.err.print(Traces.traceOf(error));
+    System.err.print(Traces.traceOf(error).replace("\t", "    "));
     lane.send(new Outgoing(Kind.FAILED).text(Traces.summaryOf(error)));
   }
 
