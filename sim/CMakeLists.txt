@@ -12,6 +12,7 @@ mrlab_library(cluster PUBLIC mrlab_kernel)
 mrlab_library(hdfs PUBLIC mrlab_cluster)
 mrlab_library(mapreduce PUBLIC mrlab_hdfs PRIVATE absl::strings PkgConfig::highway PkgConfig::xxhash ZLIB::ZLIB BZip2::BZip2)
 mrlab_library(scheduler PUBLIC mrlab_mapreduce)
+mrlab_library(scale PUBLIC mrlab_mapreduce PRIVATE absl::flat_hash_map PkgConfig::xxhash)
 mrlab_library(runtime PUBLIC mrlab_mapreduce)
 mrlab_library(process PUBLIC mrlab_mapreduce)
 mrlab_library(streaming PUBLIC mrlab_runtime mrlab_process PRIVATE absl::strings PkgConfig::re2)
@@ -19,7 +20,7 @@ mrlab_library(worker PUBLIC mrlab_runtime mrlab_process PRIVATE PkgConfig::xxhas
 mrlab_library(examples PUBLIC mrlab_runtime PRIVATE PkgConfig::re2)
 mrlab_library(scenario PUBLIC mrlab_examples mrlab_streaming PkgConfig::toml)
 mrlab_library(recording PUBLIC mrlab_scheduler PRIVATE SQLiteCpp PkgConfig::sqlite PkgConfig::xxhash)
-mrlab_library(simulation PUBLIC mrlab_scenario mrlab_recording mrlab_worker)
+mrlab_library(simulation PUBLIC mrlab_scale mrlab_scenario mrlab_recording mrlab_worker)
 mrlab_library(analysis PUBLIC mrlab_recording )
 
 # A recording shows the source of its job, so each built-in job's file is also compiled in as text.

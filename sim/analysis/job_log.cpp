@@ -8,6 +8,7 @@
 #include <set>
 #include <utility>
 
+#include "analysis/trouble.h"
 #include "analysis/wording.h"
 #include "base/utf8.h"
 #include "recording/counting.h"
@@ -26,21 +27,26 @@ class JobLog {
       : run_(run), is_yarn_(run.info.scheduler == Scheduler::yarn) {
     id_ = fmt::format("{}_{:04}", cluster_id(run.info.scheduler, cluster_start_ms), job_number);
     for (const Attempt& attempt : run.timeline.attempts) {
-      if (attempt.failure) failed_.emplace(attempt.end, &attempt);
+      if (attempt.task && attempt.outcome == Outcome::failed)
+        failed_.emplace(attempt.given_up.value_or(attempt.end), &attempt);
     }
   }
 
   std::string write() {
+    if (run_.info.is_estimated()) text_ += fmt::format("mrlab: {}\n", estimate_note(run_.info));
     write_submission();
     write_progress();
     write_failures_before(SimTime::max());
     now_ = next_tick(run_.timeline.end, client_poll);
-    if (const std::optional<TaskId> failed = run_.work.failed_task()) {
+    if (const std::optional<TaskId> failed = failed_task(run_)) {
       const int maps = *failed < run_.work.maps ? 1 : 0;
       client(fmt::format(
           "Job job_{} failed with state FAILED due to: Task failed task_{}\n"
           "Job failed as tasks failed. failedMaps:{} failedReduces:{} killedMaps:0 killedReduces: 0",
           id_, task_id(*failed), maps, 1 - maps));
+    } else if (run_.info.status == Status::failed) {
+      client(fmt::format("Job job_{} failed with state FAILED due to: it failed {}", id_,
+                         printable(explain_job_failure(run_))));
     } else {
       client(fmt::format(
           fmt::runtime(is_yarn_ ? "Job job_{} completed successfully" : "Job complete: job_{}"), id_));
@@ -49,8 +55,10 @@ class JobLog {
     // They would push the cause off the screen.
     if (run_.info.status == Status::failed)
       std::erase_if(counters, [](const CounterValue& entry) { return entry.value == 0; });
-    client(fmt::format("Counters: {}", counters.size() + run_.user_counters.size()));
+    client(fmt::format("Counters: {}{}", counters.size() + run_.user_counters.size(),
+                       run_.info.is_estimated() ? " (estimated)" : ""));
     write_counters(counters);
+    if (run_.info.is_estimated()) text_ += fmt::format("mrlab: {}\n", estimate_note(run_.info));
     return std::move(text_);
   }
 
@@ -92,10 +100,11 @@ class JobLog {
   void write_failures_before(SimTime time) {
     for (; !failed_.empty() && failed_.begin()->first < time; failed_.erase(failed_.begin())) {
       const Attempt& attempt = *failed_.begin()->second;
+      now_ = next_tick(failed_.begin()->first, client_poll);
+      client(fmt::format("Task Id : attempt_{}_{}, Status : FAILED\nError: {}", task_id(*attempt.task),
+                         attempt.number, printable(diagnostics_of(run_, attempt))));
+      if (!attempt.failure) continue;
       const Failure& failure = run_.work.failures[*attempt.failure];
-      now_ = next_tick(attempt.end, client_poll);
-      client(fmt::format("Task Id : attempt_{}_{}, Status : FAILED\nError: {}", task_id(failure.task),
-                         attempt.number, printable(failure.cause)));
       if (std::exchange(last_log_, failure.log) == failure.log) continue;
       for (const std::string_view line : last_lines(failure.log, most_log_lines))
         text_ += fmt::format("  printed: {}\n", printable(line, 300));

@@ -152,7 +152,8 @@ void KeyPath::summarize(const Replay& replay) {
   const JobWork& work = replay.work();
   const auto say = [this](std::string sentence) { summary_.push_back(std::move(sentence)); };
   if (coverage_ == Coverage::sample) {
-    say("This run keeps only a sample, so the path has gaps.");
+    say(work.is_estimated() ? "This run is estimated, and keeps no records."
+                            : "This run keeps only a sample, so the path has gaps.");
   } else if (is_empty()) {
     say("No pair has this key.");
   } else {

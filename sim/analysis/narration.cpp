@@ -6,6 +6,7 @@
 #include <array>
 #include <set>
 
+#include "analysis/trouble.h"
 #include "analysis/wording.h"
 #include "base/text.h"
 #include "base/utf8.h"
@@ -37,6 +38,12 @@ class Narrator {
         return fetched(run_.timeline.transfers[step_.subject]);
       case StepKind::attempt_ended:
         return attempt_ended();
+      case StepKind::operation_repeated:
+        return operation_ended(*run_.timeline.spans[step_.subject].operation);
+      case StepKind::attempt_given_up:
+        return set_back();
+      case StepKind::incident:
+        return narrate_incident(run_, run_.timeline.incidents[step_.subject]);
       case StepKind::job_ended:
         break;
     }
@@ -49,6 +56,10 @@ class Narrator {
   static std::string pair_text(const Pair& pair) {
     return fmt::format("({}, {})", printable(pair.key, 24), printable(pair.value, 24));
   }
+  std::string about() const { return work_.is_estimated() ? "about " : ""; }
+  std::string amount(std::int64_t records, std::int64_t bytes) const {
+    return fmt::format("{}{}, {}", about(), counted(records, "pair"), byte_size(bytes));
+  }
   std::string results_of(CallId call) const {
     const std::span<const PairId> pairs = replay_.index().pairs_made_by[call];
     if (pairs.empty()) return "nothing";
@@ -60,7 +71,9 @@ class Narrator {
     for (const Split& split : work_.splits) files.insert(split.file);
     return fmt::format(
         "The job is submitted: its input, {}, is cut into {}, so it has {}, and it asks for {}.",
-        counted(std::ssize(files), "file"), counted(work_.maps, "split"), counted(work_.maps, "map"),
+        work_.is_estimated() ? byte_size(run_.info.full_bytes) + " as estimated from a sample"
+                             : counted(std::ssize(files), "file"),
+        counted(work_.maps, "split"), counted(work_.maps, "map"),
         work_.reduces == 0 ? "no reducer" : counted(work_.reduces, "reducer"));
   }
 
@@ -165,7 +178,7 @@ class Narrator {
                          who());
     }
     return fmt::format("{} sorts the {} in its buffer {}, so that equal keys lie side by side.", who(),
-                       counted(spill.records_in, "pair"),
+                       counted(spill.records_in, "pair") + (work_.is_estimated() ? " or so" : ""),
                        work_.reduces > 1 ? "by reducer and then by key" : "by key");
   }
 
@@ -197,16 +210,21 @@ class Narrator {
   std::string wrote_part_file(const Operation& operation) const {
     if (operation.bytes_out == 0)
       return fmt::format("{} has nothing to write, so its part file is empty.", who());
-    const HdfsFile& file = run_.layout.files[replay_.index().file_of_task[operation.task].value_or(0)];
+    std::int64_t replicas = 0;
+    for (const SpanId span : replay_.index().spans_of_attempt[step_.attempt]) {
+      for (const TransferId id : replay_.index().transfers_of_span[span]) {
+        const Transfer& transfer = run_.timeline.transfers[id];
+        if (transfer.kind == TransferKind::write) replicas = std::ssize(transfer.targets);
+      }
+    }
     return fmt::format("{} has written {} to {}, and HDFS keeps {} of it.", who(),
-                       counted(operation.records_out, "line"), part_file_name(replay_, operation.task),
-                       counted(std::ssize(run_.layout.blocks[file.first_block].replicas), "replica"));
+                       about() + counted(operation.records_out, "line"),
+                       part_file_name(replay_, operation.task), counted(replicas, "replica"));
   }
 
   std::string operation_ended(OperationId id) const {
     const Operation& operation = work_.operations[id];
-    const std::string result =
-        fmt::format("{}, {}", counted(operation.records_out, "pair"), byte_size(operation.bytes_out));
+    const std::string result = amount(operation.records_out, operation.bytes_out);
     const std::string files = counted(operation.inputs, "file");
     const std::string fetched = counted(operation.inputs, "fetched output");
     switch (operation.kind) {
@@ -219,9 +237,10 @@ class Narrator {
         return fmt::format("{} merges {} into one ({}), because a pass can read only {} at once.", who(),
                            files, result, run_.info.sort_factor);
       case OperationKind::final_merge:
-        return fmt::format("{} merges {}{} into its output for reduce {} ({}).", who(), files,
+        return fmt::format("{} merges {}{} into its output{} ({}).", who(), files,
                            operation.ran_combiner() ? ", combining again," : "",
-                           operation.partition.value_or(0), result);
+                           operation.partition ? fmt::format(" for reduce {}", *operation.partition) : "",
+                           result);
       case OperationKind::memory_merge:
         return fmt::format("{} merges {} onto its disk ({}), because they filled {} of its memory.", who(),
                            fetched, result, byte_size(run_.info.shuffle_merge_threshold));
@@ -238,21 +257,45 @@ class Narrator {
   }
 
   std::string fetched(const Transfer& fetch) const {
+    if (fetch.grouped_maps > 0) {
+      return fmt::format("{} has fetched its share of the output of {} from all over the cluster: about {}.",
+                         who(), counted(fetch.grouped_maps, "more map"), byte_size(fetch.bytes));
+    }
     std::int64_t records = 0;
     for (const TaskId map : fetch.maps) records += work_.segment(map, *attempt().task - work_.maps).records;
     const std::string maps = fetch.maps.size() > 3
                                  ? counted(std::ssize(fetch.maps), "map")
                                  : listed(fetch.maps, [this](TaskId map) { return task_name(run_, map); });
     const std::array routes = {"on its own node", "within its rack", "across racks"};
-    return fmt::format("{} fetches its share of the output of {} from {}, {}: {}, {}.", who(), maps,
+    return fmt::format("{} fetches its share of the output of {} from {}, {}: {}.", who(), maps,
                        node_name(fetch.source),
                        routes[static_cast<int>(run_.info.topology().locality(fetch.source, attempt().node))],
-                       counted(records, "pair"), byte_size(fetch.bytes));
+                       amount(records, fetch.bytes));
+  }
+
+  std::string set_back() const {
+    const char* verdict = attempt().outcome == Outcome::failed ? "fails" : "is killed";
+    if (attempt().has_finished()) {
+      return fmt::format("{} had finished, but {}, so it counts as {} and must run again.", who(),
+                         explain_setback(run_, attempt()), name_of(attempt().outcome));
+    }
+    return fmt::format("{} on {} {}, because {}.", who(), node_name(attempt().node), verdict,
+                       explain_setback(run_, attempt()));
   }
 
   std::string attempt_ended() const {
     if (attempt().failure)
       return fmt::format("{} fails: {}.", who(), printable(work_.failures[*attempt().failure].cause, 110));
+    if (attempt().mishap && !attempt().has_finished()) {
+      const bool is_unseen = attempt().given_up && replay_.health().of_node(attempt().node, step_.at).is_dead;
+      return is_unseen ? fmt::format("{} stops with {}, but Hadoop still takes it to be running.", who(),
+                                     node_name(attempt().node))
+                       : set_back();
+    }
+    if (attempt().purpose == Purpose::backup) {
+      return fmt::format("{}’s backup on {} is done first, so it is the one attempt that commits.", who(),
+                         node_name(attempt().node));
+    }
     const char* place = run_.info.scheduler == Scheduler::yarn ? "container" : "slot";
     if (attempt().kind == TaskKind::map && work_.reduces > 0) {
       return fmt::format("{} is done and frees its {}; its output waits on {}’s disk to be fetched.", who(),
@@ -264,12 +307,16 @@ class Narrator {
   }
 
   std::string job_ended() const {
-    if (const std::optional<TaskId> failed = work_.failed_task()) {
-      return fmt::format("The job has failed, because {} did not succeed in {}.", task_name(run_, *failed),
-                         counted(replay_.attempt_of(*failed).number + 1, "attempt"));
+    if (const std::optional<AttemptId> fatal = run_.info.fatal_attempt) {
+      const Attempt& last = run_.timeline.attempts[*fatal];
+      return fmt::format("The job has failed, because {} did not succeed in {}{}.", attempt_name(run_, last),
+                         counted(last.number + 1, "attempt"),
+                         last.mishap ? ": " + explain_setback(run_, last) : "");
     }
-    return fmt::format("The job has succeeded after {:.1f} s, and its output is in {}.",
-                       to_seconds(run_.timeline.end),
+    if (run_.info.status == Status::failed)
+      return fmt::format("The job has failed, {}.", explain_job_failure(run_));
+    return fmt::format("The job has succeeded after {}{:.1f} s, and its output is in {}.",
+                       work_.is_estimated() ? "an estimated " : "", to_seconds(run_.timeline.end),
                        counted(work_.reduces > 0 ? work_.reduces : work_.maps, "part file"));
   }
 

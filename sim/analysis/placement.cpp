@@ -4,6 +4,7 @@
 #include <array>
 
 #include "analysis/narration.h"
+#include "analysis/trouble.h"
 #include "analysis/wording.h"
 #include "base/text.h"
 
@@ -50,8 +51,25 @@ std::string explain_placement(const Replay& replay, AttemptId id) {
       fmt::format("{} starts on {}", capitalized(attempt_name(run, attempt)), node_name(attempt.node));
   if (attempt.outcome == Outcome::never_started)
     return capitalized(attempt_name(run, attempt)) + " was not run, because the job failed.";
-  if (attempt.number > 0)
-    return fmt::format("{} as attempt {}, because the one before it failed.", starts, attempt.number + 1);
+  if (attempt.purpose == Purpose::backup)
+    return starts + " as a backup, because the running attempt is so slow that a new one may end sooner.";
+  if (attempt.number > 0 && attempt.task) {
+    const std::span<const AttemptId> all = replay.index().attempts_of_task[*attempt.task];
+    const auto setback = [&](AttemptId other) {
+      const StepId step = replay.step_of_setback(other);
+      return other < id && step <= replay.step_of(StepKind::attempt_started, id) ? step : -1;
+    };
+    const Attempt& before = run.timeline.attempts[*std::ranges::max_element(all, {}, setback)];
+    return fmt::format("{} as attempt {}, because the one before it {}{}.", starts, attempt.number + 1,
+                       before.outcome == Outcome::killed ? "was killed" : "failed",
+                       before.mishap ? ": " + explain_setback(run, before) : "");
+  }
+  if (attempt.number > 0) {
+    return fmt::format(
+        "A new application master starts on {}. It keeps the tasks that had finished, and runs the others "
+        "again.",
+        node_name(attempt.node));
+  }
   switch (attempt.kind) {
     case TaskKind::map:
       return fmt::format("{}, {}.", starts, reason_for_map(run, attempt));

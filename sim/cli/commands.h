@@ -19,6 +19,9 @@ struct RunOptions {
   std::optional<std::string> nodes;
   std::optional<std::string> seed;
   std::optional<std::string> threads;
+  std::vector<std::string> kills;
+  std::vector<std::string> slowdowns;
+  std::optional<std::string> stands_for;
   std::vector<std::string> followed_keys;
   std::optional<std::string> name;
   bool json = false;

@@ -15,6 +15,8 @@ Json run_as_json(std::optional<RunId> id, const RunSummary& run) {
           {"name", run.info.name},
           {"status", name_of(run.info.status)},
           {"seconds", to_seconds(run.info.duration)},
+          {"estimated", run.info.is_estimated()},
+          {"parent", run.info.parent.empty() ? Json() : Json(run.info.parent)},
           {"counters", std::move(counters)},
           {"findings", Json::array()}};
 }

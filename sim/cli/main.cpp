@@ -29,6 +29,14 @@ void add_run(CLI::App& app, RunOptions& options) {
   command.add_option("--cluster", options.cluster, "hadoop3, hadoop1 or a TOML file")->type_name("NAME");
   command.add_option("--nodes", options.nodes, "The number of nodes")->type_name("N");
   command.add_option("--seed", options.seed, "Decides placement and heartbeats")->type_name("N");
+  add_repeatable(command, "--kill", options.kills, "NODE@SECONDS",
+                 "Kill a node or a rack at this simulated time");
+  add_repeatable(command, "--slow", options.slowdowns, "NODE=FACTOR",
+                 "Make a node or a rack this many times slower; @SECONDS may follow");
+  command
+      .add_option("--stands-for", options.stands_for,
+                  "Take the input as a sample of this much, such as 1TB, or `none`")
+      ->type_name("SIZE");
   add_repeatable(command, "--follow", options.followed_keys, "KEY",
                  "Keep this key's whole path in a large run");
   command.add_option("--name", options.name, "Name the run")->type_name("NAME");

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <limits>
 
+#include "analysis/trouble.h"
 #include "base/limits.h"
 #include "base/platform.h"
 #include "base/text.h"
@@ -41,6 +42,9 @@ Scenario scenario_from(const RunOptions& options) {
     scenario.seed =
         whole_number<std::int64_t>("--seed", *options.seed, 0, std::numeric_limits<std::int64_t>::max());
   }
+  for (const std::string& kill : options.kills) scenario.faults.push_back(parse_kill(kill));
+  for (const std::string& slowdown : options.slowdowns) scenario.faults.push_back(parse_slow(slowdown));
+  if (options.stands_for) scenario.stands_for = parse_full_size(*options.stands_for);
   scenario.followed_keys.insert(scenario.followed_keys.end(), options.followed_keys.begin(),
                                 options.followed_keys.end());
   if (options.name) {
@@ -86,16 +90,17 @@ void run(const RunOptions& options) {
   const Simulation simulation(scenario_from(options));
   const SavedRun run = run_and_log(simulation, workspace, record_options);
 
-  const std::optional<TaskId> failed = run.last().work.failed_task();
+  const bool failed = run.last().info.status == Status::failed;
   if (options.json) {
     print_run_as_json(run.id, summary_of(run.jobs));
   } else if (!options.output && !failed) {
     print_output(run);
   }
+  if (run.last().info.is_estimated() && !options.json && !failed)
+    fmt::print(stderr, "The output is the sample's, and the simulated time an estimate.\n");
   print_farewell(run);
   if (options.view) view({std::to_string(run.id)});
-  if (failed)
-    fail("the job failed in {}: {}", task_name(run.last(), *failed), run.last().work.failures.back().cause);
+  if (failed) fail("the job failed {}", explain_job_failure(run.last()));
   if (run.exit_status != 0) fail("the program's main() ended with status {}", run.exit_status);
 }
 

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/job_log.h"
+#include "analysis/trouble.h"
 #include "analysis/wording.h"
 #include "base/text.h"
 #include "base/utf8.h"
@@ -34,6 +35,9 @@ void print_details(const Recording& run) {
              info.uses_combiner ? "on" : "off", counted(info.maps, "map"), counted(info.reduces, "reducer"));
   fmt::print("cluster {}, {} in {}, seed {}\n", printable(info.cluster), counted(info.nodes, "node"),
              counted(info.racks, "rack"), info.seed);
+  if (!info.parent.empty())
+    fmt::print("a what-if of run {}, from {:.1f} s on\n", printable(info.parent), to_seconds(info.branched));
+  if (info.is_estimated()) fmt::print("{}\n", estimate_note(info));
   fmt::print("keeps {}\n\nFiles\n", info.has_every_record ? "every record" : "a sample of the records");
   print_rows(run.layout.files, [](const HdfsFile& file) {
     fmt::print("  {:>10}  {}\n", byte_size(file.size), printable(file.path));
@@ -41,10 +45,16 @@ void print_details(const Recording& run) {
 
   fmt::print("\nAttempts\n");
   print_rows(run.timeline.attempts, [&](const Attempt& attempt) {
-    fmt::print("  {:<18} {:<9} {:7.1f} s to {:7.1f} s  {}\n", attempt_name(run, attempt),
+    fmt::print("  {:<18} {:<9} {:7.1f} s to {:7.1f} s  {}{}{}\n", attempt_name(run, attempt),
                node_name(attempt.node), to_seconds(attempt.start), to_seconds(attempt.end),
                attempt.locality && attempt.outcome == Outcome::succeeded ? name_of(*attempt.locality)
-                                                                         : name_of(attempt.outcome));
+                                                                         : name_of(attempt.outcome),
+               attempt.purpose == Purpose::backup ? " (a backup)" : "",
+               attempt.mishap ? ": " + explain_setback(run, attempt) : "");
+  });
+  if (!run.timeline.incidents.empty()) fmt::print("\nIncidents\n");
+  print_rows(run.timeline.incidents, [&](const Incident& incident) {
+    fmt::print("  {:7.1f} s  {}\n", to_seconds(incident.at), narrate_incident(run, incident));
   });
   for (TaskId task = 0; task < std::ssize(run.work.tasks); ++task) {
     if (!run.work.tasks[task].log.empty()) fmt::print("\nStandard error of {}\n", task_name(run, task));
@@ -68,8 +78,8 @@ void list_runs(bool json) {
         list.push_back(run_as_json(id, run));
       } else {
         fmt::print(row, id, created(run.info), name_of(run.info.status),
-                   fmt::format("{:.1f}", to_seconds(run.info.duration)), run.info.maps, run.info.reduces,
-                   printable(run.info.name));
+                   fmt::format("{}{:.1f}", run.info.is_estimated() ? "~" : "", to_seconds(run.info.duration)),
+                   run.info.maps, run.info.reduces, printable(run.info.name));
       }
     } catch (const Error& error) {
       fmt::print(stderr, "mrlab: {}\n", printable(error.what()));

@@ -4,7 +4,8 @@ namespace mrlab {
 
 using enum DeviceKind;
 
-Hardware::Hardware(const ClusterSpec& spec, FairShare& resources) : topology_(spec.topology()) {
+Hardware::Hardware(const ClusterSpec& spec, FairShare& resources, bool in_rounds)
+    : resources_(resources), topology_(spec.topology()) {
   constexpr double bytes_per_mbit = 1e6 / 8;
   for (NodeId node = 0; node < topology_.nodes(); ++node) {
     devices_.push_back({processor, node, static_cast<double>(spec.cores)});
@@ -18,7 +19,13 @@ Hardware::Hardware(const ClusterSpec& spec, FairShare& resources) : topology_(sp
       devices_.push_back({uplink, rack, spec.uplink_mbit_per_second * bytes_per_mbit});
     }
   }
-  for (const Device& device : devices_) resources.add_resource(device.capacity);
+  for (const Device& device : devices_)
+    resources.add_resource(device.capacity, in_rounds && device.kind != processor);
+}
+
+void Hardware::slow_down(DeviceId device, double factor) {
+  resources_.set_capacity(device, devices_[device].capacity / factor,
+                          devices_[device].kind == processor ? 1 / factor : unlimited);
 }
 
 Demand Hardware::compute(NodeId node, double seconds) {

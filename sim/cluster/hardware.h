@@ -12,8 +12,11 @@ namespace mrlab {
 // The cluster's processors, disks and links as shared resources, and the ways that work takes through them.
 class Hardware {
  public:
-  // `resources` must be empty: a device's index is its ResourceId.
-  Hardware(const ClusterSpec& spec, FairShare& resources);
+  // `resources` must be empty: a device's index is its ResourceId. Disks and links may be shared `in_rounds`.
+  Hardware(const ClusterSpec& spec, FairShare& resources, bool in_rounds = false);
+
+  // A processor or a disk takes `factor` times as long as it should.
+  void slow_down(DeviceId device, double factor);
 
   const std::vector<Device>& devices() const { return devices_; }
 
@@ -28,6 +31,7 @@ class Hardware {
  private:
   void add_route(NodeId from, NodeId to, Demand& demand) const;
 
+  FairShare& resources_;
   Topology topology_;
   std::vector<Device> devices_;
 };

@@ -22,6 +22,8 @@ struct ClusterSpec {
   double disk_mb_per_second = 0;
   double link_mbit_per_second = 0;
   double uplink_mbit_per_second = 0;
+  double straggler_share = 0;
+  double straggler_slowdown = 1;
 
   // Waits, which use no resource.
   double heartbeat_seconds = 0;
@@ -37,6 +39,7 @@ struct ClusterSpec {
   double phase_warm_up_seconds = 0;
   double operation_seconds = 0;
   double byte_ns = 0;
+  double output_byte_ns = 0;
   double record_ns = 0;
   double comparison_ns = 0;
 

@@ -34,6 +34,10 @@ class Hdfs {
   FileId adopt(const std::string& path, ContentPtr content, std::int64_t block_size,
                const std::vector<std::vector<NodeId>>& replicas);
 
+  void set_replicas(BlockId block, std::vector<NodeId> nodes) {
+    layout_.blocks[block].replicas = std::move(nodes);
+  }
+
   // Frees the name, and those of files above it. The layout keeps their blocks.
   void forget(const std::string& path);
 

@@ -1,6 +1,7 @@
 #include "hdfs/placement.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/numbers.h"
 
@@ -32,29 +33,41 @@ int rack_cap(int replicas, int racks) {
 
 std::vector<NodeId> place_replicas(const Topology& topology, int replication, std::optional<NodeId> writer,
                                    Random& random) {
-  const int wanted = std::min(replication, topology.nodes());
   std::vector<NodeId> chosen = {writer ? *writer : random.below(topology.nodes())};
+  add_replicas(
+      topology, std::min(replication, topology.nodes()), [](NodeId /*node*/) { return true; }, random,
+      chosen);
+  return chosen;
+}
+
+void add_replicas(const Topology& topology, int wanted, const std::function<bool(NodeId)>& is_usable,
+                  Random& random, std::vector<NodeId>& chosen) {
   const auto in_rack_of = [&](NodeId node) {
     return std::ranges::count(chosen, topology.rack_of(node), [&](NodeId n) { return topology.rack_of(n); });
   };
-  const auto is_unused = [&](NodeId node) { return std::ranges::find(chosen, node) == chosen.end(); };
+  const auto is_unused = [&](NodeId node) {
+    return is_usable(node) && std::ranges::find(chosen, node) == chosen.end();
+  };
   const auto is_within_cap = [&](NodeId node) {
     return is_unused(node) && in_rack_of(node) < rack_cap(wanted, topology.racks());
   };
 
   while (count_of(chosen) < wanted) {
     std::optional<NodeId> next;
-    if (chosen.size() == 1 && topology.racks() > 1) {
-      next = choose(0, topology.nodes(), random, [&](NodeId node) { return in_rack_of(node) == 0; });
+    if (chosen.size() <= 2 && in_rack_of(chosen[0]) == std::ssize(chosen) && topology.racks() > 1) {
+      next = choose(0, topology.nodes(), random,
+                    [&](NodeId node) { return is_usable(node) && in_rack_of(node) == 0; });
     } else if (chosen.size() == 2) {
       const RackId rack = topology.rack_of(chosen[1]);
       next = choose(topology.first_node(rack), topology.first_node(rack + 1), random, is_unused);
     }
     if (!next) next = choose(0, topology.nodes(), random, is_within_cap);
+    // With racks out of use, the cap gives way.
+    if (!next && std::ranges::any_of(std::views::iota(0, topology.nodes()), std::not_fn(is_usable)))
+      next = choose(0, topology.nodes(), random, is_unused);
     if (!next) break;
     chosen.push_back(*next);
   }
-  return chosen;
 }
 
 Locality best_locality(const Topology& topology, std::span<const NodeId> replicas, NodeId reader) {

@@ -22,6 +22,7 @@ namespace {
 using S = JobSettings;
 constexpr int int_max = std::numeric_limits<int>::max();
 constexpr std::int64_t long_max = std::numeric_limits<std::int64_t>::max();
+constexpr int day_ms = 86'400'000;
 constexpr std::int64_t megabyte = 1 << 20;
 
 struct Reader {
@@ -49,6 +50,16 @@ Reader task_memory(int S::* field) {
   const Reader number = whole(field, 1, 1 << 20);
   return {number.expects, [number](const std::string& text, S& settings) {
             return text == "-1" || number.read(text, settings);
+          }};
+}
+
+// In milliseconds. Hadoop takes zero or less for no timeout.
+Reader timeout(int S::* field) {
+  return {"a whole number of milliseconds", [=](const std::string& text, S& settings) {
+            std::int64_t ms = 0;
+            if (!absl::SimpleAtoi(text, &ms)) return false;
+            settings.*field = ms <= 0 || ms > int_max ? int_max : static_cast<int>(ms);
+            return true;
           }};
 }
 
@@ -95,6 +106,13 @@ Reader any_text(std::string S::* field, bool may_be_empty = true) {
   return {"some text", [=](const std::string& text, S& settings) {
             settings.*field = text;
             return may_be_empty || !text.empty();
+          }};
+}
+
+Reader one_of(std::string S::* field, std::vector<std::string> words) {
+  return {fmt::format("{}", fmt::join(words, " or ")), [=](const std::string& text, S& settings) {
+            settings.*field = word_of(text);
+            return std::ranges::count(words, settings.*field) > 0;
           }};
 }
 
@@ -179,6 +197,21 @@ const std::vector<Key>& keys() {
        java_class(&S::output_codec, codec_classes())},
       {{"mapreduce.map.maxattempts", "mapred.map.max.attempts"}, whole(&S::map_attempts, 1, 100)},
       {{"mapreduce.reduce.maxattempts", "mapred.reduce.max.attempts"}, whole(&S::reduce_attempts, 1, 100)},
+      {{"mapreduce.am.max-attempts"}, whole(&S::master_attempts, 1, 100)},
+      {{"mapreduce.map.speculative", "mapred.map.tasks.speculative.execution"}, flag(&S::speculate_maps)},
+      {{"mapreduce.reduce.speculative", "mapred.reduce.tasks.speculative.execution"},
+       flag(&S::speculate_reduces)},
+      {{"mapreduce.job.speculative.retry-after-speculate"}, whole(&S::wait_after_backup_ms, 10)},
+      {{"mapreduce.task.timeout", "mapred.task.timeout"}, timeout(&S::task_timeout_ms)},
+      {{"yarn.nm.liveness-monitor.expiry-interval-ms", "mapred.tasktracker.expiry.interval"},
+       whole(&S::node_expiry_ms, 1, day_ms)},
+      {{"dfs.namenode.heartbeat.recheck-interval", "heartbeat.recheck.interval"},
+       whole(&S::datanode_recheck_ms, 1, day_ms)},
+      {{"dfs.client.socket-timeout", "dfs.socket.timeout"}, timeout(&S::hdfs_timeout_ms)},
+      {{"mapreduce.reduce.shuffle.connect.timeout", "mapred.shuffle.connect.timeout"},
+       timeout(&S::fetch_timeout_ms)},
+      {{"mrlab.backup.rule"}, one_of(&S::backup_rule, {"estimate", "overdue"})},
+      {{"mrlab.shuffle.model"}, one_of(&S::shuffle_model, {"auto", "exact", "grouped"})},
       {{"mrlab.task.hang.seconds"}, whole(&S::hang_seconds, 1)},
       {{"mrlab.task.output.limit"}, size(&S::task_output_limit, any_size, 1)},
       {{"stream.map.output.field.separator"}, any_text(&S::map_output_separator, false)},
@@ -200,9 +233,6 @@ const std::vector<Key>& keys() {
       {{"stream.map.input.field.separator"}, inert()},
       {{"mapreduce.output.fileoutputformat.compress.type", "mapred.output.compression.type"}, inert()},
       {{"mapreduce.job.ubertask.enable"}, only("false")},
-      {{"mapreduce.map.speculative", "mapred.map.tasks.speculative.execution"}, inert()},
-      {{"mapreduce.reduce.speculative", "mapred.reduce.tasks.speculative.execution"}, inert()},
-      {{"mapreduce.task.timeout", "mapred.task.timeout"}, inert()},
       {{"mapreduce.job.name", "mapred.job.name"}, inert()},
       {{"mapreduce.job.queuename", "mapred.job.queue.name"}, inert()},
       {{"mapreduce.job.priority", "mapred.job.priority"}, inert()},

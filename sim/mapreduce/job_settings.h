@@ -77,6 +77,17 @@ struct JobSettings {
 
   int map_attempts = 4;
   int reduce_attempts = 4;
+  int master_attempts = 2;
+  bool speculate_maps = true;
+  bool speculate_reduces = true;
+  int wait_after_backup_ms = 15'000;
+  int task_timeout_ms = 600'000;
+  int node_expiry_ms = 600'000;
+  int datanode_recheck_ms = 300'000;
+  int hdfs_timeout_ms = 60'000;
+  int fetch_timeout_ms = 180'000;
+  std::string backup_rule = "estimate";
+  std::string shuffle_model = "auto";
   int hang_seconds = 30;
   std::int64_t task_output_limit = std::int64_t{4} << 30;
 

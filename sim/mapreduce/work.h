@@ -122,6 +122,25 @@ struct Segment {
   bool operator==(const Segment&) const = default;
 };
 
+// In place of segments, work that is estimated has each map's whole output, and each reducer's share of that.
+struct MapTotal {
+  std::int64_t records = 0;
+  std::int64_t bytes = 0;
+  bool operator==(const MapTotal&) const = default;
+};
+struct ReducerShare {
+  double from = 0;  // the shares of the reducers before it
+  double to = 0;
+  bool to_disk = false;
+
+  // The reducers' parts add up to the whole exactly.
+  std::int64_t of(std::int64_t whole) const {
+    const auto amount = static_cast<double>(whole);
+    return static_cast<std::int64_t>(amount * to) - static_cast<std::int64_t>(amount * from);
+  }
+  bool operator==(const ReducerShare&) const = default;
+};
+
 // One of a spill's commonest keys.
 struct KeyCount {
   OperationId spill = 0;
@@ -198,6 +217,8 @@ struct JobWork {
   std::vector<Operation> operations;
   std::vector<SpillPart> spill_parts;
   std::vector<Segment> segments;  // partition by partition
+  std::vector<MapTotal> map_totals;
+  std::vector<ReducerShare> reducer_shares;
   std::vector<KeyCount> top_keys;
   std::vector<Call> calls;  // task by task, in the order they happened; so are the pairs
   std::vector<Pair> pairs;
@@ -220,7 +241,14 @@ struct JobWork {
     return line.file.value_or(splits[operations[line.operation].task].file);
   }
   int segment_index(TaskId map, int partition) const { return partition * maps + map; }
-  const Segment& segment(TaskId map, int partition) const { return segments[segment_index(map, partition)]; }
+  // Whether it was scaled up from a sample.
+  bool is_estimated() const { return !map_totals.empty(); }
+  Segment segment(TaskId map, int partition) const {
+    if (!is_estimated()) return segments[segment_index(map, partition)];
+    const ReducerShare& share = reducer_shares[partition];
+    return {map, partition,    share.of(map_totals[map].records), share.of(map_totals[map].bytes),
+            {},  share.to_disk};
+  }
   bool operator==(const JobWork&) const = default;
 };
 

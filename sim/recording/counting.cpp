@@ -44,6 +44,8 @@ bool is_printed(Counter counter, std::int64_t value, const RunInfo& info) {
       return is_yarn && value > 0;
     case failed_maps:
     case failed_reduces:
+    case killed_maps:
+    case killed_reduces:
     case launched_maps:
     case launched_reduces:
     case data_local_maps:
@@ -78,14 +80,17 @@ bool is_printed(Counter counter, std::int64_t value, const RunInfo& info) {
 
 }  // namespace
 
-void count_launch(const Recording& run, const Attempt& attempt, Counts& counts) {
+void count_launch(const Attempt& attempt, Counts& counts) {
   if (attempt.outcome == Outcome::never_started) return;
   if (attempt.kind == TaskKind::reduce) ++counts[launched_reduces];
   if (attempt.kind != TaskKind::map) return;
   ++counts[launched_maps];
   ++counts[std::array{data_local_maps, rack_local_maps,
                       other_local_maps}[static_cast<int>(*attempt.locality)]];
-  if (attempt.outcome == Outcome::failed) return;
+}
+
+void count_split(const Recording& run, const Attempt& attempt, Counts& counts) {
+  if (attempt.kind != TaskKind::map) return;
   const std::int64_t split_size = run.work.splits[*attempt.task].serialized_size;
   counts[split_raw_bytes] += split_size;
   counts[hdfs_bytes_read] += split_size;
@@ -119,39 +124,60 @@ void count_operation(const Recording& run, const Operation& operation, Counts& c
 }
 
 void count_processor_time(const Recording& run, const Span& span, Counts& counts) {
-  const Attempt& attempt = run.timeline.attempts[span.attempt];
-  if (attempt.task && attempt.outcome == Outcome::succeeded)
-    counts[cpu_milliseconds] += milliseconds(span.processor_time);
+  if (run.timeline.attempts[span.attempt].task) counts[cpu_milliseconds] += milliseconds(span.processor_time);
 }
 
 void count_fetch(const Recording& run, const Transfer& fetch, Counts& counts) {
   const int partition = *run.timeline.attempts[run.timeline.spans[fetch.span].attempt].task - run.work.maps;
   counts[reduce_shuffle_bytes] += fetch.bytes;
-  counts[shuffled_maps] += count_of(fetch.maps);
+  counts[shuffled_maps] += fetch.map_count();
+  if (fetch.grouped_maps > 0 && run.work.segment(0, partition).to_disk)
+    counts[file_bytes_written] += fetch.bytes;
   for (const TaskId map : fetch.maps) {
-    const Segment& segment = run.work.segment(map, partition);
+    const Segment segment = run.work.segment(map, partition);
     if (segment.to_disk) counts[file_bytes_written] += segment.bytes;
   }
 }
 
-void count_finish(const Recording& run, const Attempt& attempt, Counts& counts) {
+void count_incident(const Incident& incident, Counts& counts) {
+  if (incident.kind != IncidentKind::fetch_failed) return;
+  counts[failed_shuffles] += static_cast<std::int64_t>(incident.amount);
+  ++counts[io_error];
+}
+
+void count_time(const Recording& run, const Attempt& attempt, Counts& counts) {
   if (attempt.kind == TaskKind::master) return;
   // Hadoop 1's setup and cleanup tasks run in map slots.
   const bool is_reduce = attempt.kind == TaskKind::reduce;
-  const std::int64_t time = milliseconds(attempt.end - attempt.start);
+  const SimTime end = attempt.has_finished() ? attempt.end : attempt.given_up.value_or(attempt.end);
+  const std::int64_t time = milliseconds(end - attempt.start);
   const int slots =
       run.info.scheduler == Scheduler::yarn ? attempt.memory_mb / run.info.min_allocation_mb : 1;
   counts[is_reduce ? slots_millis_reduces : slots_millis_maps] += time * slots;
   counts[is_reduce ? millis_reduces : millis_maps] += time;
   counts[is_reduce ? vcores_millis_reduces : vcores_millis_maps] += time;
   counts[is_reduce ? mb_millis_reduces : mb_millis_maps] += time * attempt.memory_mb;
+}
+
+void count_setback(const Attempt& attempt, Counts& counts) {
+  if (!attempt.task) return;
+  const bool is_reduce = attempt.kind == TaskKind::reduce;
   if (attempt.outcome == Outcome::failed) ++counts[is_reduce ? failed_reduces : failed_maps];
-  if (attempt.outcome != Outcome::succeeded || !attempt.task) return;
+  if (attempt.outcome == Outcome::killed) ++counts[is_reduce ? killed_reduces : killed_maps];
+}
+
+void count_results(const Recording& run, const Attempt& attempt, Counts& counts) {
+  if (!attempt.task) return;
   for (const UserCount& count :
        std::ranges::equal_range(run.work.user_counts, *attempt.task, {}, &UserCount::task)) {
     if (const std::optional<Counter> counter = hadoops_counter(count)) counts[*counter] += count.amount;
   }
-  for (int partition = 0; attempt.kind == TaskKind::map && partition < run.work.reduces; ++partition) {
+  if (attempt.kind != TaskKind::map) return;
+  if (run.work.is_estimated()) {
+    counts[materialized_bytes] += run.work.map_totals[*attempt.task].bytes;
+    return;
+  }
+  for (int partition = 0; partition < run.work.reduces; ++partition) {
     counts[materialized_bytes] += run.work.segment(*attempt.task, partition).bytes;
   }
 }
@@ -163,14 +189,29 @@ std::string cluster_id(Scheduler scheduler, std::int64_t start_ms) {
 
 std::vector<CounterValue> job_counters(const Recording& run) {
   Counts counts;
-  for (const Attempt& attempt : run.timeline.attempts) {
-    count_launch(run, attempt, counts);
-    count_finish(run, attempt, counts);
+  const Timeline& timeline = run.timeline;
+  const auto has_succeeded = [&](AttemptId id) {
+    return timeline.attempts[id].outcome == Outcome::succeeded;
+  };
+  for (const Attempt& attempt : timeline.attempts) {
+    count_launch(attempt, counts);
+    count_time(run, attempt, counts);
+    count_setback(attempt, counts);
+    if (attempt.outcome != Outcome::succeeded) continue;
+    count_split(run, attempt, counts);
+    count_results(run, attempt, counts);
   }
-  for (const Operation& operation : run.work.operations) count_operation(run, operation, counts);
-  for (const Span& span : run.timeline.spans) count_processor_time(run, span, counts);
-  for (const Transfer& transfer : run.timeline.transfers) {
-    if (transfer.kind == TransferKind::fetch) count_fetch(run, transfer, counts);
+  for (const Span& span : timeline.spans) {
+    if (!has_succeeded(span.attempt)) continue;
+    count_processor_time(run, span, counts);
+    if (span.operation) count_operation(run, run.work.operations[*span.operation], counts);
+  }
+  for (const Transfer& transfer : timeline.transfers) {
+    if (transfer.is_whole_fetch() && has_succeeded(timeline.spans[transfer.span].attempt))
+      count_fetch(run, transfer, counts);
+  }
+  for (const Incident& incident : timeline.incidents) {
+    if (incident.attempt && has_succeeded(*incident.attempt)) count_incident(incident, counts);
   }
   std::vector<CounterValue> printed;
   for (std::size_t index = 0; index < counter_table.size(); ++index) {
@@ -183,8 +224,7 @@ std::vector<CounterValue> job_counters(const Recording& run) {
 std::vector<UserCounter> user_counters(const JobWork& work, const std::function<bool(TaskId)>& includes) {
   std::map<std::pair<std::string_view, std::string_view>, std::uint64_t> totals;
   for (const UserCount& count : work.user_counts) {
-    if (!hadoops_counter(count))
-      totals[{count.group, count.name}] += !includes || includes(count.task) ? count.amount : 0;
+    if (!hadoops_counter(count)) totals[{count.group, count.name}] += includes(count.task) ? count.amount : 0;
   }
   std::vector<UserCounter> counters;
   counters.reserve(totals.size());
@@ -193,9 +233,18 @@ std::vector<UserCounter> user_counters(const JobWork& work, const std::function<
   return counters;
 }
 
+std::vector<UserCounter> user_counters(const Recording& run) {
+  std::vector<bool> has_succeeded(run.work.tasks.size());
+  for (const Attempt& attempt : run.timeline.attempts) {
+    if (attempt.task && attempt.outcome == Outcome::succeeded) has_succeeded[*attempt.task] = true;
+  }
+  return user_counters(run.work, [&](TaskId task) { return has_succeeded[task]; });
+}
+
 void RunSummary::add(const RunSummary& next) {
   info.status = next.info.status;
   info.duration += next.info.duration;
+  info.is_grouped |= next.info.is_grouped;
   info.maps += next.info.maps;
   info.reduces += next.info.reduces;
   const auto merge = [](auto& totals, const auto& more, const auto& name_of_entry) {

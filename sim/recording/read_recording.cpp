@@ -78,6 +78,13 @@ Recording read_job(const Path& file, RunInfo info, std::size_t job) {
   recording.work.reduces = recording.info.reduces;
   recording.work.has_every_record = recording.info.has_every_record;
   recording.timeline.end = recording.info.duration;
+  // Format 1 knew no other way to fail.
+  if (recording.info.status == Status::failed && format_of(open_checked(file)) == 1) {
+    for (AttemptId id = 0; id < std::ssize(recording.timeline.attempts); ++id) {
+      if (recording.timeline.attempts[id].failure == std::ssize(recording.work.failures) - 1)
+        recording.info.fatal_attempt = id;
+    }
+  }
   validate(recording);
   return recording;
 }

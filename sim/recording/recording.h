@@ -50,6 +50,14 @@ struct RunInfo {
   int map_slots = 0;
   int reduce_slots = 0;
 
+  std::optional<AttemptId> fatal_attempt = {};  // the one that failed the job
+  std::int64_t sample_bytes = 0;                // zero unless the job was scaled up from a sample,
+  std::int64_t full_bytes = 0;                  // to this
+  bool is_grouped = false;
+  std::string parent = {};  // the run that this is a what-if of,
+  SimTime branched{};       // from this time on
+
+  bool is_estimated() const { return full_bytes > 0; }
   Topology topology() const { return {nodes, racks}; }
   bool operator==(const RunInfo&) const = default;
 };
@@ -102,6 +110,11 @@ struct Recording : RunSummary {
 };
 
 RunSummary summary_of(const std::vector<Recording>& jobs);
+
+// The task that failed the job, if one did.
+inline std::optional<TaskId> failed_task(const Recording& run) {
+  return run.info.fatal_attempt ? run.timeline.attempts[*run.info.fatal_attempt].task : std::nullopt;
+}
 
 // "map 3", "reduce 0"
 inline std::string task_name(const Recording& run, TaskId id) {

@@ -12,31 +12,74 @@ constexpr int steps_between_checkpoints = 128;
 }  // namespace
 
 Replay::Replay(Recording recording)
-    : run_(std::move(recording)), index_(run_), steps_(steps_of(run_, index_)) {
-  const auto table_of = [this](StepKind kind) -> auto& { return step_of_[static_cast<int>(kind)]; };
+    : run_(std::move(recording)), index_(run_), health_(run_), steps_(steps_of(run_, index_)) {
+  index_steps();
+  for (AttemptId id = 0; id < count_of(timeline().attempts); ++id) settle_accounts(id);
   Counts counts;
+  for (StepId id = 0; id <= last_step(); ++id) {
+    count_step(id, counts);
+    if (id % steps_between_checkpoints == 0) checkpoints_.push_back(counts);
+  }
+}
+
+void Replay::index_steps() {
+  const auto table_of = [this](StepKind kind) -> auto& { return step_of_[static_cast<int>(kind)]; };
   for (StepId id = 0; id <= last_step(); ++id) {
     const Step& step = steps_[id];
     for (int grain = 0; grain <= static_cast<int>(step.grain); ++grain) steps_of_grain_[grain].push_back(id);
     std::vector<StepId>& table = table_of(step.kind);
     if (step.subject >= count_of(table)) table.resize(step.subject + 1, never);
     table[step.subject] = id;
-    count_step(id, counts);
-    if (id % steps_between_checkpoints == 0) checkpoints_.push_back(counts);
   }
-  table_of(StepKind::pair_emitted).resize(work().pairs.size());
+  table_of(StepKind::pair_emitted).resize(work().pairs.size(), never);
   for (PairId id = 0; id < count_of(work().pairs); ++id) {
     const Pair& pair = work().pairs[id];
     if (work().operations[pair.operation].kind == OperationKind::map) continue;
     table_of(StepKind::pair_emitted)[id] = step_of(StepKind::call_made, pair.made_by);
   }
-  steps_of_attempt_ = Buckets(count_of(timeline().attempts), steps_, [](const Step& step) {
-    const bool is_the_jobs = step.kind == StepKind::job_submitted || step.kind == StepKind::job_ended;
-    return is_the_jobs ? std::nullopt : std::optional(step.attempt);
-  });
+  steps_of_attempt_ = Buckets(count_of(timeline().attempts), steps_,
+                              [this](const Step& step) { return mrlab::attempt_of(run_, step); });
+}
+
+void Replay::settle_accounts(AttemptId id) {
+  const Attempt& attempt = timeline().attempts[id];
+  const bool is_backup = attempt.purpose == Purpose::backup;
+  const StepId setback = step_of_setback(id);
+  if (is_backup ? !attempt.has_finished() : setback == never) return;
+  Counts own;
+  for (const StepId step : steps_of_attempt(id)) count_work(step, own);
+  if (is_backup) corrections_[step_of(StepKind::attempt_ended, id)].add(own, 1);
+  if (setback != never) corrections_[setback].add(own, -1);
+}
+
+StepId Replay::step_of_setback(AttemptId attempt) const {
+  const Attempt& asked = timeline().attempts[attempt];
+  if (asked.outcome == Outcome::succeeded) return never;
+  return step_of(asked.given_up ? StepKind::attempt_given_up : StepKind::attempt_ended, attempt);
+}
+
+AttemptId Replay::attempt_at(TaskId task, StepId step) const {
+  AttemptId latest = index_.attempts_of_task[task].front();
+  for (const AttemptId id : index_.attempts_of_task[task]) {
+    if (step_of(StepKind::attempt_started, id) > step) break;
+    if (step_of_setback(id) > step) return id;
+    latest = id;
+  }
+  return latest;
 }
 
 StepId Replay::step_of_fetch(TaskId map, int partition) const {
+  if (run_.info.is_grouped) {
+    const SimTime made = attempt_of(map).end;
+    std::int64_t fetched = 0;
+    for (const StepId id : steps_of_attempt(index_.attempt_of_task[work().reduce_task(partition)])) {
+      if (steps_[id].kind != StepKind::output_fetched) continue;
+      const Transfer& batch = timeline().transfers[steps_[id].subject];
+      fetched += batch.grouped_maps;
+      if (fetched >= work().maps || (fetched > map && batch.start >= made)) return id;
+    }
+    return never;
+  }
   const std::optional<TransferId> fetch = index_.fetch_of_segment[work().segment_index(map, partition)];
   return fetch ? step_of(StepKind::output_fetched, *fetch) : never;
 }
@@ -73,12 +116,19 @@ void Replay::count_pair(const Pair& pair, Counts& counts) const {
   if (work().reduces > 0) counts[Counter::map_output_bytes] += pair.bytes;
 }
 
-// What an operation adds beyond the steps of its calls and pairs.
+// What an operation adds beyond the steps of calls and pairs that its attempt has.
 Counts Replay::unstepped_counts(OperationId id) const {
   Counts stepped;
-  for (const CallId call : index_.calls_of_operation[id]) count_call(call, stepped);
+  const auto is_own = [this, attempt = span_of(id).attempt](StepKind kind, int subject) {
+    return steps_[step_of(kind, subject)].attempt == attempt;
+  };
+  for (const CallId call : index_.calls_of_operation[id]) {
+    if (is_own(StepKind::call_made, call)) count_call(call, stepped);
+  }
   if (work().operations[id].kind == OperationKind::map) {
-    for (const PairId pair : index_.pairs_of_operation[id]) count_pair(work().pairs[pair], stepped);
+    for (const PairId pair : index_.pairs_of_operation[id]) {
+      if (is_own(StepKind::pair_emitted, pair)) count_pair(work().pairs[pair], stepped);
+    }
   }
   Counts counts;
   count_operation(run_, work().operations[id], counts);
@@ -87,11 +137,11 @@ Counts Replay::unstepped_counts(OperationId id) const {
   return counts;
 }
 
-void Replay::count_step(StepId step, Counts& counts) const {
+void Replay::count_work(StepId step, Counts& counts) const {
   const int subject = steps_[step].subject;
   switch (steps_[step].kind) {
     case StepKind::attempt_started:
-      count_launch(run_, timeline().attempts[subject], counts);
+      count_split(run_, timeline().attempts[subject], counts);
       break;
     case StepKind::call_made:
       count_call(subject, counts);
@@ -102,11 +152,19 @@ void Replay::count_step(StepId step, Counts& counts) const {
     case StepKind::operation_ended:
       counts.add(unstepped_counts(subject), 1);
       break;
+    case StepKind::operation_repeated:
+      count_operation(run_, work().operations[*timeline().spans[subject].operation], counts);
+      count_processor_time(run_, timeline().spans[subject], counts);
+      break;
     case StepKind::output_fetched:
       count_fetch(run_, timeline().transfers[subject], counts);
       break;
+    case StepKind::incident:
+      count_incident(timeline().incidents[subject], counts);
+      break;
     case StepKind::attempt_ended:
-      count_finish(run_, timeline().attempts[subject], counts);
+      if (!timeline().attempts[subject].has_finished()) break;
+      count_results(run_, timeline().attempts[subject], counts);
       for (const SpanId span : index_.spans_of_attempt[subject]) {
         if (!timeline().spans[span].operation) count_processor_time(run_, timeline().spans[span], counts);
       }
@@ -116,9 +174,26 @@ void Replay::count_step(StepId step, Counts& counts) const {
   }
 }
 
+void Replay::count_step(StepId step, Counts& counts) const {
+  const StepKind kind = steps_[step].kind;
+  const std::optional<AttemptId> id = mrlab::attempt_of(run_, steps_[step]);
+  if (!id) return;
+  const Attempt& attempt = timeline().attempts[*id];
+  if (attempt.purpose != Purpose::backup) count_work(step, counts);
+  if (kind == StepKind::attempt_started) count_launch(attempt, counts);
+  if (kind != StepKind::attempt_ended && kind != StepKind::attempt_given_up) return;
+  const bool is_setback = step == step_of_setback(*id);
+  if (attempt.has_finished() ? kind == StepKind::attempt_ended : is_setback)
+    count_time(run_, attempt, counts);
+  if (is_setback) count_setback(attempt, counts);
+  if (const auto correction = corrections_.find(step); correction != corrections_.end())
+    counts.add(correction->second, 1);
+}
+
 void Replay::count_unfinished(const Span& span, Playhead playhead, Counts& counts) const {
   if (work().has_every_record || !span.operation || playhead.time <= span.start ||
-      step_of(StepKind::operation_ended, *span.operation) <= playhead.step) {
+      step_of(StepKind::operation_ended, *span.operation) <= playhead.step || span.is_cut_short ||
+      &span != &span_of(*span.operation) || timeline().attempts[span.attempt].purpose == Purpose::backup) {
     return;
   }
   const double done = ratio((playhead.time - span.start).count(), (span.end - span.start).count());

@@ -2,10 +2,12 @@
 
 #include <array>
 #include <limits>
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
 
+#include "recording/health.h"
 #include "recording/run_index.h"
 #include "recording/steps.h"
 
@@ -32,6 +34,7 @@ class Replay {
   const JobWork& work() const { return run_.work; }
   const Timeline& timeline() const { return run_.timeline; }
   const RunIndex& index() const { return index_; }
+  const Health& health() const { return health_; }
 
   std::span<const Step> steps() const { return steps_; }
   StepId last_step() const { return count_of(steps_) - 1; }
@@ -45,13 +48,17 @@ class Replay {
     const std::vector<StepId>& steps = step_of_[static_cast<int>(kind)];
     return subject < count_of(steps) ? steps[subject] : never;
   }
+  // In a grouped run, that of the reducer's batch that most likely had it.
   StepId step_of_fetch(TaskId map, int partition) const;
+  // Where the master learns that an attempt has failed, or kills it.
+  StepId step_of_setback(AttemptId attempt) const;
 
   // Both clamp to the run.
   Playhead at_step(StepId step) const;
   Playhead at_time(SimTime time) const;
 
-  // In a sampled run, an operation under way counts in proportion to the time that it has had.
+  // What an attempt has added to the counters is taken back at its setback, and a backup adds nothing until
+  // it commits. In a sampled run, an operation under way counts in proportion to the time that it has had.
   Counts counts(Playhead playhead) const;
   Counts counts_of_attempt(AttemptId attempt, Playhead playhead) const;
   // Adds what one step adds.
@@ -65,11 +72,17 @@ class Replay {
 
   const Attempt& attempt_of(TaskId task) const { return timeline().attempts[index_.attempt_of_task[task]]; }
   const Operation& operation_of(const Call& call) const { return work().operations[call.operation]; }
+  // The attempt that stands for the task at this step: the earliest with no setback yet, else the latest.
+  AttemptId attempt_at(TaskId task, StepId step) const;
+  // Some attempt must have got through the operation.
   const Span& span_of(OperationId operation) const {
-    return timeline().spans[index_.span_of_operation[operation]];
+    return timeline().spans[*index_.span_of_operation[operation]];
   }
 
  private:
+  void index_steps();
+  void settle_accounts(AttemptId id);
+  void count_work(StepId step, Counts& counts) const;
   void count_call(CallId id, Counts& counts) const;
   void count_pair(const Pair& pair, Counts& counts) const;
   void count_unfinished(const Span& span, Playhead playhead, Counts& counts) const;
@@ -77,10 +90,12 @@ class Replay {
 
   Recording run_;
   RunIndex index_;
+  Health health_;
   std::vector<Step> steps_;
   std::array<std::vector<StepId>, names_of<Grain>.size()> steps_of_grain_;
   std::array<std::vector<StepId>, static_cast<int>(StepKind::job_ended) + 1> step_of_;
   Buckets steps_of_attempt_;
+  std::map<StepId, Counts> corrections_;
   std::vector<Counts> checkpoints_;
 };
 

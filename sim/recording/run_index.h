@@ -12,6 +12,7 @@ namespace mrlab {
 struct RunIndex {
   explicit RunIndex(const Recording& run);
 
+  Buckets attempts_of_task;
   Buckets spans_of_attempt;
   Buckets transfers_of_span;
   Buckets loads_of_device;
@@ -27,12 +28,17 @@ struct RunIndex {
   std::vector<int> first_lane_of_node;  // one more than there are nodes
   Buckets spans_of_lane;
 
-  std::vector<std::vector<BlockId>> blocks_of_node;
+  std::vector<std::vector<BlockId>> blocks_of_node;       // at any time
   std::vector<std::optional<TransferId>> write_of_block;  // none for input
-  std::vector<AttemptId> attempt_of_task;                 // its last
-  std::vector<SpanId> span_of_operation;
+  std::vector<AttemptId> attempt_of_task;                 // the one that succeeded, or else its last
+  // Each of these two is the first that got to its end. A grouped run has no fetches here.
+  std::vector<std::optional<SpanId>> span_of_operation;
   std::vector<std::optional<TransferId>> fetch_of_segment;
   std::vector<std::optional<FileId>> file_of_task;  // its part file, unless that is empty
+
+ private:
+  void index_attempts(const Recording& run);
+  void index_transfers(const Recording& run);
 };
 
 }  // namespace mrlab

@@ -43,24 +43,27 @@ constexpr Table<Columns...> table(std::string_view name, Columns... columns) {
   return {name, {columns...}};
 }
 
-inline constexpr auto run =
-    table("run", column("name", &RunInfo::name), column("created_ms", &RunInfo::created_ms),
-          column("status", &RunInfo::status), column("duration_ns", &RunInfo::duration),
-          column("title", &RunInfo::title), column("description", &RunInfo::description),
-          column("seed", &RunInfo::seed), column("recipe", &RunInfo::recipe), column("job", &RunInfo::job),
-          column("map_source", &RunInfo::map_source), column("combine_source", &RunInfo::combine_source),
-          column("reduce_source", &RunInfo::reduce_source), column("api", &RunInfo::api),
-          column("has_combiner", &RunInfo::has_combiner), column("uses_combiner", &RunInfo::uses_combiner),
-          column("maps", &RunInfo::maps), column("reduces", &RunInfo::reduces),
-          column("has_every_record", &RunInfo::has_every_record),
-          column("sort_buffer_size", &RunInfo::sort_buffer_size),
-          column("spill_threshold", &RunInfo::spill_threshold), column("sort_factor", &RunInfo::sort_factor),
-          column("shuffle_merge_threshold", &RunInfo::shuffle_merge_threshold),
-          column("cluster", &RunInfo::cluster), column("scheduler", &RunInfo::scheduler),
-          column("nodes", &RunInfo::nodes), column("racks", &RunInfo::racks),
-          column("node_memory_mb", &RunInfo::node_memory_mb),
-          column("min_allocation_mb", &RunInfo::min_allocation_mb), column("map_slots", &RunInfo::map_slots),
-          column("reduce_slots", &RunInfo::reduce_slots));
+inline constexpr auto run = table(
+    "run", column("name", &RunInfo::name), column("created_ms", &RunInfo::created_ms),
+    column("status", &RunInfo::status), column("duration_ns", &RunInfo::duration),
+    column("title", &RunInfo::title), column("description", &RunInfo::description),
+    column("seed", &RunInfo::seed), column("recipe", &RunInfo::recipe), column("job", &RunInfo::job),
+    column("map_source", &RunInfo::map_source), column("combine_source", &RunInfo::combine_source),
+    column("reduce_source", &RunInfo::reduce_source), column("api", &RunInfo::api),
+    column("has_combiner", &RunInfo::has_combiner), column("uses_combiner", &RunInfo::uses_combiner),
+    column("maps", &RunInfo::maps), column("reduces", &RunInfo::reduces),
+    column("has_every_record", &RunInfo::has_every_record),
+    column("sort_buffer_size", &RunInfo::sort_buffer_size),
+    column("spill_threshold", &RunInfo::spill_threshold), column("sort_factor", &RunInfo::sort_factor),
+    column("shuffle_merge_threshold", &RunInfo::shuffle_merge_threshold),
+    column("cluster", &RunInfo::cluster), column("scheduler", &RunInfo::scheduler),
+    column("nodes", &RunInfo::nodes), column("racks", &RunInfo::racks),
+    column("node_memory_mb", &RunInfo::node_memory_mb),
+    column("min_allocation_mb", &RunInfo::min_allocation_mb), column("map_slots", &RunInfo::map_slots),
+    column("reduce_slots", &RunInfo::reduce_slots), column("fatal_attempt", &RunInfo::fatal_attempt).since(2),
+    column("sample_bytes", &RunInfo::sample_bytes).since(2),
+    column("full_bytes", &RunInfo::full_bytes).since(2), column("is_grouped", &RunInfo::is_grouped).since(2),
+    column("parent", &RunInfo::parent).since(2), column("branched_ns", &RunInfo::branched).since(2));
 
 inline constexpr auto counters =
     table("counters", column("name", &CounterValue::counter), column("value", &CounterValue::value));
@@ -122,6 +125,13 @@ void for_each_table(SomeRecording& recording, const Visit& visit) {
               column("bytes", &Segment::bytes), column("merged_by", &Segment::merged_by, "operations"),
               column("to_disk", &Segment::to_disk)),
         work.segments);
+  visit(
+      table("map_totals", column("records", &MapTotal::records), column("bytes", &MapTotal::bytes)).since(2),
+      work.map_totals);
+  visit(table("reducer_shares", column("share_from", &ReducerShare::from),
+              column("share_to", &ReducerShare::to), column("to_disk", &ReducerShare::to_disk))
+            .since(2),
+        work.reducer_shares);
   visit(table("top_keys", column("spill", &KeyCount::spill, "operations"), column("key", &KeyCount::key),
               column("reducer", &KeyCount::partition, "reducers"), column("count", &KeyCount::count)),
         work.top_keys);
@@ -159,18 +169,25 @@ void for_each_table(SomeRecording& recording, const Visit& visit) {
               column("missed_offers", &Attempt::missed_offers), column("requested_ns", &Attempt::requested),
               column("start_ns", &Attempt::start), column("end_ns", &Attempt::end),
               column("number", &Attempt::number), column("outcome", &Attempt::outcome),
-              column("failure", &Attempt::failure, "failures")),
+              column("failure", &Attempt::failure, "failures"), column("purpose", &Attempt::purpose).since(2),
+              column("mishap", &Attempt::mishap).since(2),
+              column("missing_block", &Attempt::missing_block, "blocks").since(2),
+              column("given_up_ns", &Attempt::given_up).since(2)),
         timeline.attempts);
   visit(table("spans", column("attempt", &Span::attempt, "attempts"), column("phase", &Span::phase),
               column("operation", &Span::operation, "operations"),
               column("in_background", &Span::in_background), column("start_ns", &Span::start),
-              column("end_ns", &Span::end), column("processor_ns", &Span::processor_time)),
+              column("end_ns", &Span::end), column("processor_ns", &Span::processor_time),
+              column("is_cut_short", &Span::is_cut_short).since(2),
+              column("fault_ns", &Span::fault_time).since(2),
+              column("done_at_fault", &Span::done_at_fault).since(2)),
         timeline.spans);
   visit(table("transfers", column("span", &Transfer::span, "spans"), column("kind", &Transfer::kind),
               column("source", &Transfer::source, "nodes"), column("targets", &Transfer::targets, "nodes"),
               column("block", &Transfer::block, "blocks"), column("maps", &Transfer::maps, "splits"),
               column("bytes", &Transfer::bytes), column("start_ns", &Transfer::start),
-              column("end_ns", &Transfer::end)),
+              column("end_ns", &Transfer::end), column("is_cut_short", &Transfer::is_cut_short).since(2),
+              column("grouped_maps", &Transfer::grouped_maps).since(2)),
         timeline.transfers);
   visit(table("loads", column("device", &Load::device, "devices"), column("at_ns", &Load::at),
               column("percent", &Load::percent)),
@@ -178,6 +195,12 @@ void for_each_table(SomeRecording& recording, const Visit& visit) {
   visit(table("progress", column("at_ns", &Progress::at), column("map", &Progress::map),
               column("reduce", &Progress::reduce)),
         timeline.progress);
+  visit(table("incidents", column("kind", &Incident::kind), column("node", &Incident::node, "nodes"),
+              column("block", &Incident::block, "blocks"), column("attempt", &Incident::attempt, "attempts"),
+              column("source", &Incident::source, "nodes"), column("amount", &Incident::amount),
+              column("since_ns", &Incident::since), column("at_ns", &Incident::at))
+            .since(2),
+        timeline.incidents);
 }
 
 }  // namespace mrlab::schema

@@ -13,13 +13,16 @@ constexpr auto enum_names(Grain /*tag*/) { return name_list("record", "event", "
 
 enum class StepKind : std::uint8_t {
   job_submitted,
-  attempt_started,  // the subject is the attempt
-  call_made,        // the call
-  pair_emitted,     // the pair; only map() emits in steps of its own
-  buffer_sorted,    // the spill operation
-  operation_ended,  // the operation
-  output_fetched,   // the transfer
-  attempt_ended,    // the attempt
+  attempt_started,     // the subject is the attempt
+  call_made,           // the call
+  pair_emitted,        // the pair; only map() emits in steps of its own
+  buffer_sorted,       // the spill operation
+  operation_ended,     // the operation
+  output_fetched,      // the transfer
+  attempt_ended,       // the attempt
+  operation_repeated,  // the span, of an operation that another attempt has already done
+  attempt_given_up,    // the attempt, which had ended earlier
+  incident,            // the incident
   job_ended,
 };
 
@@ -29,10 +32,14 @@ struct Step {
   StepKind kind{};
   Grain grain{};
   int subject = 0;
-  AttemptId attempt = 0;  // meaningless for the job's own two steps
+  AttemptId attempt = 0;  // meaningless for the job's own two steps, and for an incident without one
 };
 
-// In order. A record has no time of its own in a recording, so each gets its share of its operation's span.
+// The attempt that the step belongs to, if any.
+std::optional<AttemptId> attempt_of(const Recording& run, const Step& step);
+
+// In order. Each call and pair is a step only once, of the first attempt that got to it. A record has no
+// time of its own in a recording, so each gets its share of its operation's span.
 std::vector<Step> steps_of(const Recording& run, const RunIndex& index);
 
 }  // namespace mrlab

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "base/error.h"
 #include "base/limits.h"
@@ -61,9 +62,22 @@ void check_layout(const Recording& run) {
   }
 }
 
+void check_segments(const JobWork& work) {
+  if (!work.is_estimated()) {
+    require(std::ssize(work.segments) == std::int64_t{work.maps} * work.reduces, "segments");
+    return;
+  }
+  require(count_of(work.map_totals) == work.maps && work.segments.empty(), "map_totals");
+  const auto is_share = [](const ReducerShare& share) {
+    return 0 <= share.from && share.from <= share.to && share.to <= 1;
+  };
+  require(count_of(work.reducer_shares) == work.reduces && std::ranges::all_of(work.reducer_shares, is_share),
+          "reducer_shares");
+}
+
 void check_work(const JobWork& work) {
   require(count_of(work.splits) == work.maps && count_of(work.tasks) - work.maps == work.reduces, "tasks");
-  require(std::ssize(work.segments) == std::int64_t{work.maps} * work.reduces, "segments");
+  check_segments(work);
   OperationId next = 0;
   for (TaskId id = 0; id < count_of(work.tasks); ++id) {
     const Task& task = work.tasks[id];
@@ -95,54 +109,96 @@ bool is_in_run(const auto& item, const Timeline& timeline) {
   return SimTime() <= item.start && item.start <= item.end && item.end <= timeline.end;
 }
 
-void check_timeline(const Recording& run) {
+void check_attempts(const Recording& run) {
   const Timeline& timeline = run.timeline;
-  require(
-      count_of(timeline.devices) == rack_device(run.info.topology(), run.info.racks, DeviceKind::uplink_out),
-      "devices");
-  std::vector<std::optional<bool>> last_attempts(run.work.tasks.size());
+  std::vector<int> attempts(run.work.tasks.size());
+  std::vector<int> successes(run.work.tasks.size());
   for (const Attempt& attempt : timeline.attempts) {
     const bool fits_task =
         attempt.task ? run.work.tasks[*attempt.task].kind == attempt.kind : attempt.kind > TaskKind::reduce;
     require(is_in_run(attempt, timeline) && fits_task &&
                 attempt.locality.has_value() == (attempt.kind == TaskKind::map),
             "attempts");
-    const bool has_succeeded = attempt.outcome == Outcome::succeeded;
-    require(attempt.failure.has_value() == (attempt.outcome == Outcome::failed) &&
-                (attempt.task || has_succeeded),
+    const bool has_setback = attempt.outcome == Outcome::failed || attempt.outcome == Outcome::killed;
+    const SimTime given_up = attempt.given_up.value_or(attempt.end);
+    require((attempt.failure || attempt.mishap) == has_setback && (has_setback || !attempt.given_up) &&
+                attempt.missing_block.has_value() == (attempt.mishap == Mishap::missing_block) &&
+                attempt.end <= given_up && given_up <= timeline.end,
             "attempts");
-    if (attempt.task) last_attempts[*attempt.task] = has_succeeded;
+    if (!attempt.task) continue;
+    require(!attempt.has_finished() || run.work.tasks[*attempt.task].has_finished(), "attempts");
+    ++attempts[*attempt.task];
+    successes[*attempt.task] += attempt.outcome == Outcome::succeeded ? 1 : 0;
   }
-  for (std::size_t task = 0; task < last_attempts.size(); ++task)
-    require(last_attempts[task] == run.work.tasks[task].has_finished(), "attempts");
-
-  std::vector<int> spans_of_operation(run.work.operations.size());
-  for (const Span& span : timeline.spans) {
-    require(is_in_run(span, timeline), "spans");
-    if (!span.operation) continue;
-    require(timeline.attempts[span.attempt].task == run.work.operations[*span.operation].task, "spans");
-    ++spans_of_operation[*span.operation];
+  // A map that was being run again when the last reducer ended has no success.
+  for (TaskId task = 0; task < count_of(attempts); ++task) {
+    const bool must_succeed =
+        run.info.status == Status::succeeded && (task >= run.work.maps || run.work.reduces == 0);
+    require(attempts[task] > 0 && successes[task] <= 1 && (successes[task] == 1 || !must_succeed),
+            "attempts");
   }
-  require(std::ranges::count(spans_of_operation, 1) == std::ssize(spans_of_operation), "spans");
+  require(is_within(run.info.fatal_attempt, count_of(timeline.attempts)), "run");
 }
 
+// An attempt that finished has played each operation of its task once.
+void check_spans(const Recording& run) {
+  const Timeline& timeline = run.timeline;
+  std::vector<int> played(timeline.attempts.size());
+  for (const Span& span : timeline.spans) {
+    const Attempt& attempt = timeline.attempts[span.attempt];
+    require(is_in_run(span, timeline) && !(span.is_cut_short && attempt.has_finished()), "spans");
+    const SimTime fault = span.fault_time.value_or(span.start);
+    require(span.start <= fault && fault <= span.end && span.done_at_fault >= 0 && span.done_at_fault <= 1,
+            "spans");
+    if (!span.operation) continue;
+    require(attempt.task == run.work.operations[*span.operation].task &&
+                *span.operation == run.work.tasks[*attempt.task].first_operation + played[span.attempt]++,
+            "spans");
+  }
+  for (AttemptId id = 0; id < count_of(played); ++id) {
+    const Attempt& attempt = timeline.attempts[id];
+    require(!attempt.task || !attempt.has_finished() ||
+                played[id] == run.work.tasks[*attempt.task].operation_count,
+            "spans");
+  }
+}
+
+// A reducer that finished has fetched the output of each map once.
 void check_transfers(const Recording& run) {
   const Timeline& timeline = run.timeline;
-  std::vector<int> fetches_of_segment(run.work.segments.size());
+  std::vector<std::int64_t> counts(timeline.attempts.size());
+  std::vector<std::vector<TaskId>> fetched(timeline.attempts.size());
   for (const Transfer& transfer : timeline.transfers) {
-    const Attempt& attempt = timeline.attempts[timeline.spans[transfer.span].attempt];
+    const AttemptId id = timeline.spans[transfer.span].attempt;
+    const Attempt& attempt = timeline.attempts[id];
     const bool is_fetch = transfer.kind == TransferKind::fetch;
     const bool is_whole = is_fetch ? attempt.kind == TaskKind::reduce : transfer.block.has_value();
-    require(is_in_run(transfer, timeline) && attempt.task && is_whole && is_fetch != transfer.maps.empty() &&
-                !transfer.targets.empty(),
+    const bool has_maps = run.info.is_grouped ? transfer.maps.empty() : transfer.grouped_maps == 0;
+    require(is_in_run(transfer, timeline) && attempt.task && is_whole && has_maps &&
+                is_within(transfer.grouped_maps, run.work.maps + 1) &&
+                is_fetch == (transfer.map_count() > 0) && !transfer.targets.empty(),
             "transfers");
-    for (const TaskId map : transfer.maps)
-      ++fetches_of_segment[run.work.segment_index(map, *attempt.task - run.work.maps)];
+    if (transfer.is_cut_short) continue;
+    counts[id] += transfer.map_count();
+    fetched[id].insert(fetched[id].end(), transfer.maps.begin(), transfer.maps.end());
   }
-  for (int index = 0; index < count_of(fetches_of_segment); ++index) {
-    require(fetches_of_segment[index] ==
-                (run.work.tasks[run.work.reduce_task(index / run.work.maps)].has_finished() ? 1 : 0),
+  for (AttemptId id = 0; id < count_of(counts); ++id) {
+    const Attempt& attempt = timeline.attempts[id];
+    std::ranges::sort(fetched[id]);
+    require(std::ranges::adjacent_find(fetched[id]) == fetched[id].end() &&
+                (attempt.kind != TaskKind::reduce || !attempt.has_finished() || counts[id] == run.work.maps),
             "transfers");
+  }
+}
+
+void check_incidents(const Timeline& timeline) {
+  SimTime last{};
+  for (const Incident& incident : timeline.incidents) {
+    require(SimTime() <= incident.since && incident.since <= incident.at &&
+                std::exchange(last, incident.at) <= incident.at && incident.at <= timeline.end &&
+                incident.amount >= 0 && incident.amount <= limits::blocks &&
+                (incident.kind != IncidentKind::replica_copied || (incident.block && incident.source)),
+            "incidents");
   }
 }
 
@@ -157,8 +213,13 @@ void validate(const Recording& run) {
   check_references(run);
   check_layout(run);
   check_work(run.work);
-  check_timeline(run);
+  require(info.is_grouped || std::int64_t{info.maps} * info.reduces <= limits::segments, "run");
+  require(count_of(run.timeline.devices) == rack_device(info.topology(), info.racks, DeviceKind::uplink_out),
+          "devices");
+  check_attempts(run);
+  check_spans(run);
   check_transfers(run);
+  check_incidents(run.timeline);
 }
 
 }  // namespace mrlab

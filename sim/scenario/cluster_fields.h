@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "base/limits.h"
+#include "cluster/fault.h"
 #include "cluster/spec.h"
 
 // The numbers in a scenario's [cluster] table.
@@ -27,6 +28,8 @@ inline constexpr auto cluster_measures = std::to_array<ClusterField<double>>({
     {"disk_mb_per_second", &ClusterSpec::disk_mb_per_second, 0.0001, 1e6},
     {"link_mbit_per_second", &ClusterSpec::link_mbit_per_second, 0.0001, 1e7},
     {"uplink_mbit_per_second", &ClusterSpec::uplink_mbit_per_second, 0.0001, 1e7},
+    {"straggler_share", &ClusterSpec::straggler_share, 0, 1},
+    {"straggler_slowdown", &ClusterSpec::straggler_slowdown, 1, largest_slowdown},
     {"heartbeat_seconds", &ClusterSpec::heartbeat_seconds, 0.01, 600},
     {"submit_seconds", &ClusterSpec::submit_seconds, 0, 3600},
     {"progress_report_seconds", &ClusterSpec::progress_report_seconds, 0.1, 600},
@@ -38,6 +41,7 @@ inline constexpr auto cluster_measures = std::to_array<ClusterField<double>>({
     {"phase_warm_up_seconds", &ClusterSpec::phase_warm_up_seconds, 0, 600},
     {"operation_seconds", &ClusterSpec::operation_seconds, 0.0001, 600},
     {"byte_ns", &ClusterSpec::byte_ns, 0, 1e9},
+    {"output_byte_ns", &ClusterSpec::output_byte_ns, 0, 1e9},
     {"record_ns", &ClusterSpec::record_ns, 0, 1e9},
     {"comparison_ns", &ClusterSpec::comparison_ns, 0, 1e9},
 });

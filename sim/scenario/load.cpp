@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "examples/catalog.h"
 #include "scenario/cluster_fields.h"
+#include "scenario/faults.h"
 #include "scenario/scenario.h"
 #include "scenario/toml_table.h"
 
@@ -255,7 +256,7 @@ Scenario load_scenario(std::string_view name_or_path, std::optional<std::string>
 Scenario parse_scenario(std::string_view toml, const Path& file, std::optional<std::string> base_cluster) {
   const toml::table document = TomlTable::parse(toml, file);
   const TomlTable root(document, {"title", "description", "seed", "follow", "cluster", "job", "streaming",
-                                  "java", "input", "file", "settings"});
+                                  "java", "input", "file", "settings", "fault", "stands_for"});
   Scenario scenario;
   scenario.name = file.stem();
   scenario.title = root.text("title").value_or(scenario.name);
@@ -267,6 +268,12 @@ Scenario parse_scenario(std::string_view toml, const Path& file, std::optional<s
   if (const toml::table* job = root.table("job")) read_job(*job, file, scenario);
   read_cluster(root, file, base_cluster ? std::optional(locate_cluster(*base_cluster, {})) : std::nullopt, 0,
                scenario);
+  if (const toml::node* size = root.find("stands_for")) {
+    const std::string text =
+        size->is_integer() ? std::to_string(*size->value<std::int64_t>()) : *root.text("stands_for");
+    TomlTable::blame(*size, [&] { scenario.stands_for = parse_full_size(text); });
+  }
+  for (const toml::table* fault : root.tables("fault")) scenario.faults.push_back(read_fault(*fault));
   for (const toml::table* side_file : root.tables("file"))
     scenario.side_files.push_back(read_input(*side_file, file, scenario.side_files.size()));
   for (const toml::table* input : root.tables("input")) {
@@ -275,13 +282,24 @@ Scenario parse_scenario(std::string_view toml, const Path& file, std::optional<s
   return scenario;
 }
 
+std::int64_t parse_full_size(std::string_view text) {
+  if (text == "none") return 0;
+  const std::optional<std::int64_t> bytes = parse_byte_size(text);
+  if (!bytes || *bytes < 1 || *bytes > limits::full_bytes) {
+    fail(R"(the size that the input stands for must be like "1 TB", at most {}, or "none"; not {})",
+         byte_size(limits::full_bytes), in_quotes(text));
+  }
+  return *bytes;
+}
+
 std::string current_cluster() { return variable_or("MRLAB_CLUSTER", std::string(default_cluster)); }
 
 std::vector<std::string> bundled_scenarios() {
   std::vector<std::string> names = toml_names_in(bundled_folder());
   // How any job runs comes before particular jobs.
   static constexpr auto first = name_list("wordcount", "block-boundary", "spills", "combiner-effect",
-                                          "locality", "three-maps", "streaming", "skew", "small-files");
+                                          "locality", "three-maps", "streaming", "skew", "small-files",
+                                          "node-failure", "straggler", "rack-loss", "wordcount-1tb");
   std::ranges::stable_sort(names, {}, [](const std::string& name) { return std::ranges::find(first, name); });
   return names;
 }

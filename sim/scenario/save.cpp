@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/utf8.h"
 #include "scenario/cluster_fields.h"
+#include "scenario/faults.h"
 #include "scenario/scenario.h"
 
 namespace mrlab {
@@ -27,30 +28,13 @@ std::string toml_list(std::vector<std::string> texts) {
   return fmt::format("[{}]", fmt::join(texts, ", "));
 }
 
-// Leaves out what equals the bundled base cluster's, unless `spell_out`.
-std::string describe(const Scenario& scenario, bool spell_out) {
-  const std::string base_name = scenario.cluster.scheduler == Scheduler::yarn ? "hadoop3" : "hadoop1";
-  const ClusterSpec base = spell_out ? ClusterSpec() : parse_scenario("", "", base_name).cluster;
-  std::string text = fmt::format("title = {}\n", toml_string(scenario.title));
-  const auto add = [&text](std::string_view key, const auto& value) {
-    text += fmt::format("{} = {}\n", key, value);
-  };
-  if (!scenario.description.empty()) add("description", toml_string(scenario.description));
-  add("seed", scenario.seed);
-  if (!scenario.followed_keys.empty()) add("follow", toml_list(scenario.followed_keys));
+void add_line(std::string& text, std::string_view key, const auto& value) {
+  text += fmt::format("{} = {}\n", key, value);
+}
 
-  text += "\n[cluster]\n";
-  add("base", toml_string(base_name));
-  if (scenario.cluster.name != base_name) add("name", toml_string(scenario.cluster.name));
-  const auto add_fields = [&](const auto& fields) {
-    for (const auto& field : fields) {
-      const auto value = scenario.cluster.*field.member;
-      if (spell_out || value != base.*field.member) add(field.key, value);
-    }
-  };
-  add_fields(cluster_counts);
-  add_fields(cluster_measures);
-
+std::string describe_job(const Scenario& scenario) {
+  std::string text;
+  const auto add = [&text](std::string_view key, const auto& value) { add_line(text, key, value); };
   if (const std::optional<StreamingSpec>& spec = scenario.streaming) {
     text += "\n[streaming]\n";
     for (const auto& [key, value] : {std::pair("mapper", spec->mapper),
@@ -74,8 +58,36 @@ std::string describe(const Scenario& scenario, bool spell_out) {
   add("api", toml_string(std::string(name_of(scenario.api))));
   add("combiner", scenario.use_combiner);
 
+  return text;
+}
+
+// Leaves out what equals the bundled base cluster's, unless `spell_out`.
+std::string describe(const Scenario& scenario, bool spell_out) {
+  const std::string base_name = scenario.cluster.scheduler == Scheduler::yarn ? "hadoop3" : "hadoop1";
+  const ClusterSpec base = spell_out ? ClusterSpec() : parse_scenario("", "", base_name).cluster;
+  std::string text = fmt::format("title = {}\n", toml_string(scenario.title));
+  const auto add = [&text](std::string_view key, const auto& value) { add_line(text, key, value); };
+  if (!scenario.description.empty()) add("description", toml_string(scenario.description));
+  add("seed", scenario.seed);
+  if (scenario.stands_for > 0) add("stands_for", scenario.stands_for);
+  if (!scenario.followed_keys.empty()) add("follow", toml_list(scenario.followed_keys));
+
+  text += "\n[cluster]\n";
+  add("base", toml_string(base_name));
+  if (scenario.cluster.name != base_name) add("name", toml_string(scenario.cluster.name));
+  const auto add_fields = [&](const auto& fields) {
+    for (const auto& field : fields) {
+      const auto value = scenario.cluster.*field.member;
+      if (spell_out || value != base.*field.member) add(field.key, value);
+    }
+  };
+  add_fields(cluster_counts);
+  add_fields(cluster_measures);
+
+  text += describe_job(scenario);
   text += "\n[settings]\n";
   for (const auto& [key, value] : scenario.configuration.values()) add(toml_string(key), toml_string(value));
+  for (const Fault& fault : scenario.faults) text += fault_as_toml(fault, toml_string);
   return text;
 }
 

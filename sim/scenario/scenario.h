@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/content.h"
+#include "cluster/fault.h"
 #include "cluster/spec.h"
 #include "mapreduce/job_settings.h"
 #include "mapreduce/work.h"
@@ -61,6 +62,11 @@ struct Scenario {
   std::vector<Input> inputs;
   std::vector<Input> side_files;
   std::string output_path = "/user/student/output";
+  std::vector<Fault> faults;
+  std::int64_t stands_for = 0;  // the bytes that the input is a sample of; zero if it is the whole
+  // For a what-if: the run that it branches from, and when. Neither is part of the recipe.
+  std::string parent;
+  SimTime branched{};
 
   // Each also lets the configuration take that job's own keys.
   void use_built_in(const std::string& job_name);
@@ -84,6 +90,12 @@ Scenario parse_scenario(std::string_view toml, const Path& file,
 
 // Reads no file that the recipe names, since it may come from elsewhere.
 Scenario parse_recipe(std::string_view toml);
+
+// Reads a size such as "1 TB". "none" is zero.
+std::int64_t parse_full_size(std::string_view text);
+// Read NODE@SECONDS, and NODE=FACTOR with or without @SECONDS.
+Fault parse_kill(std::string_view text);
+Fault parse_slow(std::string_view text);
 
 // Whose lasting HDFS is in use: MRLAB_CLUSTER, or else hadoop3.
 std::string current_cluster();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <utility>
 #include <vector>
 
 #include "scheduler/world.h"
@@ -27,11 +28,13 @@ class Heartbeats {
     is_awake_[node] = true;
     world_.events.at(next_tick(world_.now(), period_, offsets_[node]), [this, node] {
       is_awake_[node] = false;
-      on_beat_(node);
+      are_all_awake_ = false;
+      if (world_.is_connected(node)) on_beat_(node);
     });
   }
 
   void wake_all() {
+    if (std::exchange(are_all_awake_, true)) return;
     for (NodeId node = 0; node < world_.cluster.nodes; ++node) wake(node);
   }
 
@@ -41,6 +44,7 @@ class Heartbeats {
   SimTime period_;
   std::vector<SimTime> offsets_;
   std::vector<bool> is_awake_;
+  bool are_all_awake_ = false;
 };
 
 }  // namespace mrlab

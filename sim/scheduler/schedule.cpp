@@ -2,7 +2,8 @@
 
 #include <stdexcept>
 
-#include "scheduler/masters.h"
+#include "scheduler/fault_player.h"
+#include "scheduler/speculator.h"
 
 namespace mrlab {
 
@@ -28,19 +29,28 @@ void check_job_fits(const ClusterSpec& cluster, const JobSettings& settings) {
   if (settings.reduces > 0) check("mapreduce.reduce.memory.mb", settings.reduce_memory_mb, taken_mb);
 }
 
-Timeline schedule_job(const ScheduleRequest& request, Hdfs& hdfs, Monitor& monitor) {
+bool needs_grouping(const JobWork& work, const JobSettings& settings) {
+  constexpr std::int64_t most_exact_segments = 20'000;
+  constexpr int most_exact_maps = 2'000;
+  if (settings.shuffle_model == "exact") check_job_size(work.maps, work.reduces);
+  if (settings.shuffle_model != "auto") return settings.shuffle_model == "grouped";
+  return work.is_estimated() &&
+         (work.maps > most_exact_maps || std::int64_t{work.maps} * work.reduces > most_exact_segments);
+}
+
+Schedule schedule_job(const ScheduleRequest& request, Hdfs& hdfs, Monitor& monitor) {
   monitor.begin("simulating", std::ssize(request.job.work.tasks));
   World world(request, hdfs);
   JobState job(world, monitor);
-  const std::unique_ptr<Master> master = request.cluster.scheduler == Scheduler::yarn
-                                             ? make_yarn_master(world, job)
-                                             : make_slot_master(world, job);
-  master->submit();
+  FaultPlayer faults(world, job);
+  faults.begin();
+  job.master().submit();
+  world.after(request.cluster.submit_seconds, [&] { speculate(world, job); });
   while (!job.has_ended()) {
     monitor.throw_if_cancelled();
     if (!world.events.step()) throw std::logic_error("the simulated job is stuck");
   }
-  return std::move(world.timeline);
+  return job.take_schedule();
 }
 
 }  // namespace mrlab

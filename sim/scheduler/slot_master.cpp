@@ -3,7 +3,7 @@
 
 #include "base/numbers.h"
 #include "scheduler/heartbeats.h"
-#include "scheduler/masters.h"
+#include "scheduler/job_state.h"
 #include "scheduler/pending_maps.h"
 #include "scheduler/task_attempt.h"
 
@@ -23,9 +23,42 @@ class SlotMaster : public Master {
 
   void submit() override {
     world_.after(world_.cluster.submit_seconds, [this] {
+      is_submitted_ = true;
       job_.mark_running();
-      heartbeats_.wake_all();
+      wake();
     });
+  }
+
+  bool is_awake() const override { return true; }
+  bool hears(NodeId node) const override { return world_.is_connected(node); }
+  void wake() override {
+    if (is_submitted_) heartbeats_.wake_all();
+  }
+  void node_usable(NodeId /*node*/, bool /*is_usable*/) override { wake(); }
+  bool can_go_on() const override { return job_.usable_nodes() > 0; }
+  bool has_unplaced(TaskKind kind) const override {
+    return kind == TaskKind::map ? pending_maps_.count() > 0 : reduces_launched_ < job_.reduces_to_run();
+  }
+
+  void attempt_ended(AttemptId id) override {
+    const NodeId node = world_.timeline.attempts[id].node;
+    trackers_[node].ended.push_back(id);
+    heartbeats_.wake(node);
+  }
+
+  void attempt_settled(AttemptId id) override {
+    const Attempt& attempt = world_.timeline.attempts[id];
+    const bool has_succeeded = attempt.outcome == Outcome::succeeded;
+    if (attempt.task) {
+      --slots_used(attempt.node, attempt.kind);
+    } else if (!has_succeeded) {
+      (attempt.kind == TaskKind::setup ? setup_launched_ : cleanup_launched_) = false;
+    } else if (attempt.kind == TaskKind::setup) {
+      maps_requested_ = world_.now();
+    } else {
+      job_.end();
+    }
+    if (!has_succeeded || !attempt.task) wake();
   }
 
  private:
@@ -36,12 +69,15 @@ class SlotMaster : public Master {
   };
 
   void on_heartbeat(NodeId node) {
-    for (const AttemptId id : std::exchange(trackers_[node].ended, {})) take_report(id);
+    for (const AttemptId id : std::exchange(trackers_[node].ended, {})) job_.take_report(id);
+    if (job_.has_ended()) return;
     if (!std::exchange(setup_launched_, true)) launch(TaskKind::setup, {}, node, {});
     if (!maps_requested_) return;
     if (job_.all_tasks_finished() && !std::exchange(cleanup_launched_, true)) {
+      for (const AttemptId id : std::set(job_.open_attempts())) job_.give_up(id, Mishap::job_ended);
       launch(TaskKind::cleanup, {}, node, world_.now());
     }
+    if (job_.all_tasks_finished()) return;
     if (!reduces_requested_ && job_.is_past_slow_start()) {
       reduces_requested_ = world_.now();
       heartbeats_.wake_all();
@@ -49,45 +85,42 @@ class SlotMaster : public Master {
     assign_retries(node);
     assign_maps(node);
     if (wants_reduce(node)) {
-      ++trackers_[node].reduces;
       launch(TaskKind::reduce, world_.work.reduce_task(reduces_launched_++), node, *reduces_requested_);
     }
     if (wants_map(node) || wants_reduce(node)) heartbeats_.wake(node);
   }
 
-  void take_report(AttemptId id) {
-    const Attempt& attempt = world_.timeline.attempts[id];
-    if (attempt.kind == TaskKind::setup) {
-      maps_requested_ = world_.now();
-      heartbeats_.wake_all();
-    } else if (attempt.kind == TaskKind::cleanup) {
-      job_.end();
-    } else {
-      --(attempt.kind == TaskKind::map ? trackers_[attempt.node].maps : trackers_[attempt.node].reduces);
-      job_.task_ended(id);
-    }
+  int& slots_used(NodeId node, TaskKind kind) {
+    return kind == TaskKind::map ? trackers_[node].maps : trackers_[node].reduces;
   }
 
   // A small job is spread out: no tracker takes more than its share of the unfinished tasks.
   std::int64_t usable_slots(int slots, int unfinished) const {
-    return std::min<std::int64_t>(slots, divide_up(unfinished, world_.cluster.nodes));
+    return std::min<std::int64_t>(slots, divide_up(unfinished, job_.usable_nodes()));
   }
   bool wants_map(NodeId node) const {
-    const int unfinished = world_.work.maps - count_of(job_.finished_maps());
+    const int unfinished = world_.work.maps - job_.finished(TaskKind::map);
     return pending_maps_.count() > 0 &&
            trackers_[node].maps < usable_slots(world_.settings.map_slots, unfinished);
   }
   bool wants_reduce(NodeId node) const {
-    const int unfinished = world_.work.reduces - job_.finished_reduces();
+    const int unfinished = world_.work.reduces - job_.finished(TaskKind::reduce);
     return reduces_requested_ && reduces_launched_ < job_.reduces_to_run() &&
            trackers_[node].reduces < usable_slots(world_.settings.reduce_slots, unfinished);
   }
 
-  // A failure has just freed a slot of its kind on this node.
   void assign_retries(NodeId node) {
-    for (const Attempt& retry : std::exchange(job_.retries(), {})) {
-      ++(retry.kind == TaskKind::map ? trackers_[node].maps : trackers_[node].reduces);
-      launch(retry.kind, retry.task, node, retry.requested, retry.number);
+    std::deque<JobState::Retry>& retries = job_.retries();
+    for (auto next = retries.begin(); next != retries.end();) {
+      const JobState::Retry retry = *next;
+      const int slots =
+          retry.kind == TaskKind::map ? world_.settings.map_slots : world_.settings.reduce_slots;
+      if (slots_used(node, retry.kind) >= slots || !job_.may_run_on(retry.task, node)) {
+        ++next;
+        continue;
+      }
+      next = retries.erase(next);
+      launch(retry.kind, retry.task, node, retry.requested);
     }
   }
 
@@ -96,18 +129,14 @@ class SlotMaster : public Master {
     while (wants_map(node)) {
       const auto [map, locality] = pending_maps_.best_for(node);
       pending_maps_.remove(map);
-      ++trackers_[node].maps;
       launch(TaskKind::map, map, node, *maps_requested_);
       if (locality == Locality::off_rack) return;
     }
   }
 
-  void launch(TaskKind kind, std::optional<TaskId> task, NodeId node, SimTime requested, int number = 0) {
-    play_attempt(world_, job_, {kind, task, node, 0, 0, {}, 0, requested, {}, {}, number},
-                 [this, node](AttemptId id) {
-                   trackers_[node].ended.push_back(id);
-                   heartbeats_.wake(node);
-                 });
+  void launch(TaskKind kind, std::optional<TaskId> task, NodeId node, SimTime requested) {
+    if (task) ++slots_used(node, kind);
+    play_attempt(world_, job_, {kind, task, node, 0, 0, {}, 0, requested, {}, {}});
   }
 
   World& world_;
@@ -115,6 +144,7 @@ class SlotMaster : public Master {
   Heartbeats heartbeats_;
   PendingMaps pending_maps_;
   std::vector<Tracker> trackers_;
+  bool is_submitted_ = false;
   bool setup_launched_ = false;
   bool cleanup_launched_ = false;
   std::optional<SimTime> maps_requested_;

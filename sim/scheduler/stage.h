@@ -1,9 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
-#include "scheduler/world.h"
+#include "scheduler/hdfs_client.h"
 
 namespace mrlab {
 
@@ -15,8 +16,9 @@ struct Stage {
   double wait_seconds = 0;
   double processor_seconds = 0;
   std::int64_t local_disk_bytes = 0;
-  std::vector<Transfer> reads;   // one after another
-  std::vector<Transfer> writes;  // likewise
+  HdfsClient* hdfs = nullptr;
+  std::vector<BlockPart> reads;   // one after another
+  std::vector<BlockPart> writes;  // likewise
 
   static Stage computing(Phase phase, double seconds);
   static Stage waiting(Phase phase, double seconds);
@@ -24,6 +26,9 @@ struct Stage {
   static Stage of_operation(const World& world, OperationId id);
 };
 
-void play_stage(World& world, AttemptId attempt, Stage stage, Action done);
+// How much of a stage is done, from 0 to 1: as much as of its slowest part.
+using StageProgress = std::function<double()>;
+
+StageProgress play_stage(World& world, AttemptId attempt, Stage stage, Action done);
 
 }  // namespace mrlab

@@ -3,11 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <map>
 #include <memory>
 
 #include "base/numbers.h"
-#include "hdfs/placement.h"
 #include "scheduler/shuffle.h"
 #include "scheduler/stage.h"
 
@@ -17,14 +15,17 @@ namespace {
 // Reading counts for this much of a map's progress when it also has to sort.
 constexpr double reading_weight = 0.667;
 
-class AttemptPlayer : public std::enable_shared_from_this<AttemptPlayer> {
+class AttemptPlayer {
  public:
-  AttemptPlayer(World& world, JobState& job, const Attempt& attempt, std::function<void(AttemptId)> done)
+  AttemptPlayer(World& world, JobState& job, AttemptId id)
       : world_(world),
         job_(job),
-        attempt_(attempt),
-        id_(job.begin_attempt(attempt)),
-        done_(std::move(done)) {}
+        attempt_(world.timeline.attempts[id]),
+        id_(id),
+        hdfs_(world, job.name_node(), id, [this](BlockId block) {
+          world_.timeline.attempts[id_].missing_block = block;
+          job_.end_attempt(id_, Mishap::missing_block);
+        }) {}
 
   void start() {
     play(Stage::computing(Phase::start, world_.cluster.task_start_seconds), &AttemptPlayer::begin_work);
@@ -34,10 +35,11 @@ class AttemptPlayer : public std::enable_shared_from_this<AttemptPlayer> {
   using Continuation = void (AttemptPlayer::*)();
 
   Action continue_with(Continuation next) {
-    return [self = shared_from_this(), next] { ((*self).*next)(); };
+    return [this, next] { (this->*next)(); };
   }
-  void play(Stage stage, Continuation next) {
-    play_stage(world_, id_, std::move(stage), continue_with(next));
+  StageProgress play(Stage stage, Continuation next) {
+    stage.hdfs = &hdfs_;
+    return play_stage(world_, id_, std::move(stage), continue_with(next));
   }
 
   void begin_work() {
@@ -45,11 +47,11 @@ class AttemptPlayer : public std::enable_shared_from_this<AttemptPlayer> {
       commit();
       return;
     }
-    if (world_.timeline.attempts[id_].failure) {
+    if (attempt_.failure || job_.is_doomed(id_)) {
       // How far it got is not known.
       play(Stage::computing(attempt_.kind == TaskKind::map ? Phase::map : Phase::reduce,
                             world_.cluster.phase_warm_up_seconds),
-           &AttemptPlayer::finish);
+           &AttemptPlayer::crash);
       return;
     }
     const Task& task = world_.work.tasks[*attempt_.task];
@@ -58,13 +60,13 @@ class AttemptPlayer : public std::enable_shared_from_this<AttemptPlayer> {
     report_later();
     if (attempt_.kind == TaskKind::map) {
       next_operation();
-    } else {
-      // The pending report keeps this alive.
-      shuffle_.emplace(world_, job_, id_, [this] {
-        next_operation_ = shuffle_->next_operation();
-        next_operation();
-      });
+      return;
     }
+    shuffle_ =
+        (world_.request.is_grouped ? make_grouped_shuffle : make_exact_shuffle)(world_, job_, id_, [this] {
+          next_operation_ = shuffle_->next_operation();
+          next_operation();
+        });
   }
 
   void next_operation() {
@@ -75,26 +77,34 @@ class AttemptPlayer : public std::enable_shared_from_this<AttemptPlayer> {
     const OperationId id = next_operation_++;
     const Operation& operation = world_.work.operations[id];
     Stage stage = Stage::of_operation(world_, id);
-    advance_progress(operation, stage.processor_seconds);
+    advance_progress(operation);
     if (operation.kind == OperationKind::map) stage.reads = read_input(operation.bytes_in);
     if (next_operation_ == end_operation_) stage.writes = write_files();
-    play(std::move(stage), &AttemptPlayer::next_operation);
+    for (const BlockPart& part : stage.writes)
+      stage.processor_seconds += static_cast<double>(part.bytes) * world_.cluster.output_byte_ns / 1e9;
+    operation_done_ = play(std::move(stage), &AttemptPlayer::next_operation);
   }
 
+  // An attempt needs its master's leave to commit, and waits for as long as that takes.
   void commit() {
-    play(Stage::waiting(Phase::commit, world_.cluster.commit_seconds), &AttemptPlayer::finish);
+    const SpanId span = world_.begin_span(id_, Phase::commit);
+    world_.after(id_, world_.cluster.commit_seconds, [this, span] {
+      world_.when(
+          id_, [this] { return job_.master().hears(attempt_.node); },
+          [this, span] {
+            world_.end_span(span);
+            hdfs_.commit();
+            job_.end_attempt(id_);
+          });
+    });
   }
 
-  void finish() {
-    has_ended_ = true;
-    job_.end_attempt(id_);
-    done_(id_);
-  }
+  void crash() { job_.end_attempt(id_, attempt_.failure ? std::nullopt : std::optional(Mishap::injected)); }
 
-  std::vector<Transfer> read_input(std::int64_t bytes) {
+  std::vector<BlockPart> read_input(std::int64_t bytes) {
     const Split& split = world_.work.splits[*attempt_.task];
     const Layout& layout = world_.hdfs.layout();
-    std::vector<Transfer> reads;
+    std::vector<BlockPart> reads;
     while (bytes > 0) {
       // An input format of the job's own may read more than its split can account for.
       const bool is_in_first_range =
@@ -105,41 +115,27 @@ class AttemptPlayer : public std::enable_shared_from_this<AttemptPlayer> {
                                            : split.further_blocks[next_further_block_++];
       const Block& block = layout.blocks[id];
       const std::int64_t offset = is_in_first_range ? split.offset + bytes_read_ : block.offset;
-      if (open_block_ != id) {
-        open_block_ = id;
-        open_replica_ =
-            nearest_replica(world_.topology, block.replicas, attempt_.node, world_.replica_choice);
-      }
       const std::int64_t taken = std::min(bytes, block.offset + block.length - offset);
-      reads.push_back({0, TransferKind::read, open_replica_, {attempt_.node}, id, {}, taken, {}, {}});
+      reads.push_back({TransferKind::read, id, taken});
       bytes -= taken;
       bytes_read_ += taken;
     }
     return reads;
   }
 
-  std::vector<Transfer> write_files() {
-    const Layout& layout = world_.hdfs.layout();
-    const BlockId first_block = count_of(layout.blocks);
-    for (const PartFile& part : world_.request.job.files[*attempt_.task]) {
-      world_.hdfs.create(Path(world_.request.output_folder) / part.name, part.content,
-                         world_.settings.block_size, world_.settings.replication, attempt_.node);
-    }
-    std::vector<Transfer> writes;
-    for (BlockId id = first_block; id < count_of(layout.blocks); ++id) {
-      const Block& block = layout.blocks[id];
-      writes.push_back({0, TransferKind::write, attempt_.node, block.replicas, id, {}, block.length, {}, {}});
-    }
+  std::vector<BlockPart> write_files() {
+    const auto [first, end] = job_.output_blocks(*attempt_.task, attempt_.node);
+    std::vector<BlockPart> writes;
+    for (BlockId id = first; id < end; ++id)
+      writes.push_back({TransferKind::write, id, world_.hdfs.layout().blocks[id].length});
     return writes;
   }
 
   // A map's progress is its reading, then its merge. A reducer's is a third each for fetching, merging,
   // reducing.
-  void advance_progress(const Operation& operation, double expected_seconds) {
+  void advance_progress(const Operation& operation) {
     const bool was_shuffling = shuffle_ && progress_to_ == 0;
     progress_from_ = progress_to_;
-    operation_start_ = world_.now();
-    operation_seconds_ = expected_seconds;
     const int operations_left = end_operation_ - next_operation_;
     if (operation.kind == OperationKind::map) {
       const double read = ratio(bytes_read_ + operation.bytes_in, world_.work.splits[*attempt_.task].length);
@@ -154,23 +150,20 @@ class AttemptPlayer : public std::enable_shared_from_this<AttemptPlayer> {
       progress_to_ += (1 - progress_to_) / (operations_left + 1);
     }
     // A reducer also reports when it moves from one third to the next.
-    if (was_shuffling || operation.kind == OperationKind::reduce)
-      job_.report_progress(*attempt_.task, progress_from_);
+    if (was_shuffling || operation.kind == OperationKind::reduce) job_.report_progress(id_, progress_from_);
   }
 
   double progress() const {
     if (shuffle_ && progress_to_ == 0) return shuffle_->fraction_fetched() / 3;
-    const double done = ratio(to_seconds(world_.now() - operation_start_), operation_seconds_);
-    return std::lerp(progress_from_, progress_to_, std::min(done, 1.0));
+    return std::lerp(progress_from_, progress_to_, operation_done_());
   }
 
   void report_later() {
-    world_.after(world_.cluster.progress_report_seconds, continue_with(&AttemptPlayer::report));
+    world_.after(id_, world_.cluster.progress_report_seconds, continue_with(&AttemptPlayer::report));
   }
 
   void report() {
-    if (has_ended_) return;
-    job_.report_progress(*attempt_.task, progress());
+    job_.report_progress(id_, progress());
     report_later();
   }
 
@@ -178,28 +171,27 @@ class AttemptPlayer : public std::enable_shared_from_this<AttemptPlayer> {
   JobState& job_;
   Attempt attempt_;
   AttemptId id_;
-  std::function<void(AttemptId)> done_;
-  bool has_ended_ = false;
+  HdfsClient hdfs_;
 
   OperationId next_operation_ = 0;
   OperationId end_operation_ = 0;
-  std::optional<Shuffle> shuffle_;
+  std::unique_ptr<Shuffle> shuffle_;
   std::int64_t bytes_read_ = 0;
   std::size_t next_further_block_ = 0;
-  std::optional<BlockId> open_block_;
-  NodeId open_replica_ = 0;
 
   // The current operation takes the task's progress from one value to the other.
   double progress_from_ = 0;
   double progress_to_ = 0;
-  SimTime operation_start_{};
-  double operation_seconds_ = 0;
+  StageProgress operation_done_;
 };
 
 }  // namespace
 
-void play_attempt(World& world, JobState& job, const Attempt& attempt, std::function<void(AttemptId)> done) {
-  std::make_shared<AttemptPlayer>(world, job, attempt, std::move(done))->start();
+void play_attempt(World& world, JobState& job, const Attempt& attempt) {
+  const AttemptId id = job.begin_attempt(attempt);
+  const auto player = std::make_shared<AttemptPlayer>(world, job, id);
+  world.keep_while_running(id, player);
+  player->start();
 }
 
 }  // namespace mrlab

@@ -21,8 +21,33 @@ constexpr auto enum_names(Phase /*tag*/) {
 }
 
 // A task that a failed job never ran has one attempt that says so, with no spans.
-enum class Outcome : std::uint8_t { succeeded, failed, never_started };
-constexpr auto enum_names(Outcome /*tag*/) { return name_list("succeeded", "failed", "never_started"); }
+enum class Outcome : std::uint8_t { succeeded, failed, never_started, killed };
+constexpr auto enum_names(Outcome /*tag*/) {
+  return name_list("succeeded", "failed", "never_started", "killed");
+}
+
+// Why an attempt was started.
+enum class Purpose : std::uint8_t { first, retry, backup };
+constexpr auto enum_names(Purpose /*tag*/) { return name_list("first", "retry", "backup"); }
+
+// Why an attempt failed or was killed, if not through the job's own code.
+enum class Mishap : std::uint8_t {
+  injected,
+  missing_block,
+  shuffle_stalled,
+  timed_out,
+  unfetchable,  // it had finished
+  result_lost,  // likewise; this one and those below kill
+  node_lost,
+  master_lost,
+  outrun,
+  preempted,
+  job_ended,
+};
+constexpr auto enum_names(Mishap /*tag*/) {
+  return name_list("injected", "missing_block", "shuffle_stalled", "timed_out", "unfetchable", "result_lost",
+                   "node_lost", "master_lost", "outrun", "preempted", "job_ended");
+}
 
 // One use of a container or a slot.
 struct Attempt {
@@ -39,6 +64,15 @@ struct Attempt {
   int number = 0;  // among its task's
   Outcome outcome{};
   std::optional<int> failure = {};  // an index in the work's failures
+  Purpose purpose{};
+  std::optional<Mishap> mishap = {};
+  std::optional<BlockId> missing_block = {};
+  std::optional<SimTime> given_up = {};  // when the master wrote it off, if that was after its end
+
+  // Whether it got to its end, even if its result was lost afterwards.
+  bool has_finished() const {
+    return outcome == Outcome::succeeded || mishap == Mishap::unfetchable || mishap == Mishap::result_lost;
+  }
   bool operator==(const Attempt&) const = default;
 };
 
@@ -51,6 +85,10 @@ struct Span {
   SimTime start{};
   SimTime end{};
   SimTime processor_time{};
+  bool is_cut_short = false;
+  // How far its operation had got at the first fault within it. That keeps earlier records in their places.
+  std::optional<SimTime> fault_time = {};
+  double done_at_fault = 0;
   bool operator==(const Span&) const = default;
 };
 
@@ -67,7 +105,51 @@ struct Transfer {
   std::int64_t bytes = 0;
   SimTime start{};
   SimTime end{};
+  bool is_cut_short = false;  // `bytes` is then what had arrived
+  // A grouped fetch has this in place of `maps`, and its source is only one of many.
+  int grouped_maps = 0;
+
+  bool is_whole_fetch() const { return kind == TransferKind::fetch && !is_cut_short; }
+  int map_count() const { return grouped_maps + static_cast<int>(maps.size()); }
   bool operator==(const Transfer&) const = default;
+};
+
+enum class IncidentKind : std::uint8_t {
+  node_died,
+  node_returned,
+  node_slowed,
+  processor_slowed,
+  disk_slowed,
+  rack_cut,
+  rack_reconnected,
+  replica_corrupted,
+  node_expired,
+  datanode_dead,
+  corruption_found,
+  read_failed,
+  pipeline_broken,
+  fetch_failed,
+  replica_copied,
+  block_missing,
+};
+constexpr auto enum_names(IncidentKind /*tag*/) {
+  return name_list("node_died", "node_returned", "node_slowed", "processor_slowed", "disk_slowed", "rack_cut",
+                   "rack_reconnected", "replica_corrupted", "node_expired", "datanode_dead",
+                   "corruption_found", "read_failed", "pipeline_broken", "fetch_failed", "replica_copied",
+                   "block_missing");
+}
+
+// A fault, or something that Hadoop did about one.
+struct Incident {
+  IncidentKind kind{};
+  NodeId node = 0;  // for a rack, its first
+  std::optional<BlockId> block = {};
+  std::optional<AttemptId> attempt = {};  // that met it
+  std::optional<NodeId> source = {};      // of a copy
+  double amount = 0;                      // a slowdown, or a number of blocks or of map outputs
+  SimTime since{};                        // when the wait or the copy that ends here began
+  SimTime at{};
+  bool operator==(const Incident&) const = default;
 };
 
 // Holds until the device's next load.
@@ -94,6 +176,7 @@ struct Timeline {
   std::vector<Transfer> transfers;
   std::vector<Load> loads;
   std::vector<Progress> progress;
+  std::vector<Incident> incidents;  // in order of `at`
   SimTime end{};
   bool operator==(const Timeline&) const = default;
 };

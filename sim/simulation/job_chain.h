@@ -2,12 +2,15 @@
 
 #include <array>
 #include <functional>
+#include <map>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "hdfs/hdfs.h"
 #include "mapreduce/execute.h"
 #include "recording/recording.h"
+#include "scale/full_hdfs.h"
 #include "scenario/scenario.h"
 
 namespace mrlab {
@@ -58,11 +61,13 @@ class JobChain {
 
   // Fails for a job that cannot run.
   JobSettings settings_of_next(const Configuration& configuration) const;
-  // Runs the job's code, and plays its work on the cluster. The result is valid until the next.
+  // Runs the job's code, and plays its work on the cluster, with the scenario's faults and at its full size.
+  // A fault can fail a job whose code has succeeded. The result is valid until the next.
   const Recording& run(ChainedJob job);
   FinishedRun finish(const std::function<FileUse(FileId, const HdfsFile&)>& use_of);
 
  private:
+  Recording& play(const ChainedJob& job, JobResult result, Hdfs& hdfs);
   RunInfo describe(const JobLabel& job, const JobSettings& settings, const Recording& recording) const;
 
   const Scenario& scenario_;
@@ -72,6 +77,9 @@ class JobChain {
   std::int64_t start_ms_;
   std::int64_t next_start_ms_;
   std::vector<Recording> jobs_;
+  std::optional<FullHdfs> full_;
+  SimTime elapsed_{};
+  std::map<BlockId, std::vector<NodeId>> moved_replicas_;  // by the last job
 };
 
 // Hadoop's own counters are in the group "".
