@@ -77,7 +77,7 @@ void App::draw_run(Frame& frame, Rect area) {
   const Rect side = area.take_right(std::clamp(area.w * 0.19F, 226.0F, 290.0F), gap + 2);
   switch (session_.view()) {
     case View::cluster:
-      draw_cluster_view(frame, area);
+      draw_cluster_view(frame, area, timeline_);
       break;
     case View::task:
       draw_task_view(frame, area, task_);
@@ -91,6 +91,11 @@ void App::draw_run(Frame& frame, Rect area) {
   draw_side_panel(frame, side, side_);
   draw_narration(frame, narration);
   draw_timeline(frame, timeline, timeline_);
+  if (std::exchange(asks_what_if_, false)) {
+    frame.what_if_node = session_.replay().timeline().attempts[session_.focus()].node;
+    frame.what_if_place = Point{area.center().x - 120, area.y + 40};
+  }
+  draw_what_if_menu(frame, what_if_);
 }
 
 void App::perform(Command command) {
@@ -103,6 +108,7 @@ void App::perform(Command command) {
     if (command == search) ui_.focus_field(search_field);
     if (command == timeline_in || command == timeline_out)
       zoom_timeline(session_, command == timeline_in ? 2 : 0.5, {}, timeline_);
+    if (command == what_if) asks_what_if_ = true;
     if (command == timeline_whole) timeline_.window.reset();
   }
   viz::perform(command, session_);

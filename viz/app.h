@@ -52,6 +52,8 @@ class App {
   FilesState files_;
   SideState side_;
   TimelineState timeline_;
+  WhatIfState what_if_;
+  bool asks_what_if_ = false;
 };
 
 }  // namespace mrlab::viz

@@ -20,6 +20,7 @@ Json describe_run(const Session& session) {
     counters[std::string(name_of(counter))] = counts[counter];
   return {{"title", replay.run().info.title},
           {"recorded_as", session.recorded_as().value_or("")},
+          {"parent", replay.run().info.parent},
           {"job", session.job()},
           {"maps", replay.work().maps},
           {"reduces", replay.work().reduces},

@@ -121,6 +121,16 @@ std::vector<TransferId> transfers_in_flight(const Replay& replay, std::span<cons
   return flying;
 }
 
+std::vector<const Incident*> copies_in_flight(const Replay& replay, SimTime time, int most) {
+  const std::vector<Incident>& incidents = replay.timeline().incidents;
+  std::vector<const Incident*> copies;
+  for (auto next = std::ranges::lower_bound(incidents, time, {}, &Incident::at);
+       next != incidents.end() && count_of(copies) < most; ++next) {
+    if (next->kind == IncidentKind::replica_copied && next->since < time) copies.push_back(&*next);
+  }
+  return copies;
+}
+
 bool has_block_at(const Replay& replay, BlockId block, SimTime time) {
   const std::optional<TransferId> write = replay.index().write_of_block[block];
   return !write || replay.timeline().transfers[*write].start < time;

@@ -35,6 +35,9 @@ ClusterLayout lay_out_cluster(const Topology& topology, Rect area);
 std::vector<TransferId> transfers_in_flight(const Replay& replay, std::span<const SpanId> spans, SimTime time,
                                             int most);
 
+// The same of the NameNode's copies.
+std::vector<const Incident*> copies_in_flight(const Replay& replay, SimTime time, int most);
+
 // The replicas on a node at `time`: all the input's, and the output's that have begun to arrive.
 bool has_block_at(const Replay& replay, BlockId block, SimTime time);
 

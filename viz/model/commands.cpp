@@ -32,8 +32,9 @@ void jump_to_failure(Session& session, int direction) {
   const Replay& replay = session.replay();
   jump(session, direction, "failure", [&](StepId id) {
     const Step& step = replay.steps()[id];
-    return step.kind == StepKind::attempt_ended &&
-           replay.timeline().attempts[step.attempt].outcome == Outcome::failed;
+    if (step.kind == StepKind::incident)
+      return replay.timeline().incidents[step.subject].kind != IncidentKind::replica_copied;
+    return step.kind >= StepKind::attempt_ended && replay.step_of_setback(step.attempt) == id;
   });
 }
 
@@ -193,6 +194,7 @@ std::span<const Shortcut> shortcuts() {
        {{"+", timeline_in}, {"-", timeline_out}, {"=", timeline_whole}}},
       {"Looking", "Combiner on or off", {{"c", toggle_combiner}}},
       {"Looking", "One more, one fewer reducer", {{"r", more_reducers}, {"R", fewer_reducers}}},
+      {"Looking", "What if the task’s node broke?", {{"w", what_if}}},
       {"Looking", "Move between controls", {{"Tab", focus_next}, {"Shift+Tab", focus_previous}}},
       {"Looking", "Use the control", {{"Enter", activate}}},
       {"Looking", "Close, cancel or let go", {{"Escape", escape}}},

@@ -45,6 +45,7 @@ enum class Command : std::uint8_t {
   toggle_combiner,
   more_reducers,
   fewer_reducers,
+  what_if,
   timeline_in,
   timeline_out,
   timeline_whole,

@@ -188,7 +188,7 @@ class FlowPlanner {
                                   false,
                                   own.begins_spill};
 
-    if (which == Column::group) list_values(chip, placed);
+    if (which == Column::group && chip.kind == Chip::Kind::pair) list_values(chip, placed);
 
     if (placed.has_appeared) {
       for (const int source : is_unsorted ? std::span<const int>(&row, 1) : std::span(own.sources))
@@ -218,7 +218,7 @@ class FlowPlanner {
   // One curve for each pair where both ends are drawn in full, and else a ribbon as wide as the bytes.
   void link_shuffle(TaskId map, const OpenCard& from, int partition, const OpenCard& to) {
     const StepId fetched = replay_.step_of_fetch(map, partition);
-    const Segment& segment = work_.segment(map, partition);
+    const Segment segment = work_.segment(map, partition);
     if (!has_happened(fetched) || segment.records == 0) return;
     if (from.card != nullptr && to.card != nullptr && from.card->note.empty() && to.card->note.empty()) {
       link_pairs(from, partition, to, is_fresh(fetched));

@@ -134,6 +134,8 @@ FlowModel::FlowModel(const Replay& replay, const KeyPath* path) : replay_(replay
   });
   for (const Segment& segment : replay.work().segments)
     largest_segment_ = std::max(largest_segment_, segment.bytes);
+  for (const ReducerShare& share : replay.work().reducer_shares)
+    largest_segment_ = std::max(largest_segment_, share.of(replay.work().map_totals.front().bytes));
 }
 
 Column FlowModel::last_map_column() const {
@@ -158,10 +160,11 @@ const Card& FlowModel::card(TaskId task, StepId step) {
     }
   }
   const auto [entry, is_new] = cards_.try_emplace({task, summed_spill});
-  if (task == work.failed_task()) entry->second.note = "every attempt fails";
-  if (is_new && work.tasks[task].has_finished())
+  if (is_new && work.is_estimated()) entry->second = estimate_card(*this, task);
+  if (is_new && !work.is_estimated() && work.tasks[task].has_finished())
     entry->second =
         task < work.maps ? map_card(*this, task, line_width_, summed_spill) : reduce_card(*this, task);
+  if (task == failed_task(replay_.run())) entry->second.note = "every attempt fails";
   return entry->second;
 }
 

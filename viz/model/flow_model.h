@@ -85,6 +85,8 @@ class FlowModel {
 // The parts of FlowModel, one for each kind of card.
 Card map_card(const FlowModel& model, TaskId map, int line_width, std::optional<OperationId> summed_spill);
 Card reduce_card(const FlowModel& model, TaskId reducer);
+// An estimated task has only totals.
+Card estimate_card(const FlowModel& model, TaskId task);
 
 // A task with more records than this is summed up.
 inline constexpr std::int64_t most_records_drawn = 1500;

@@ -47,8 +47,9 @@ Library::Entry run_entry(const Workspace& workspace, RunId id) {
   try {
     const RunInfo info = read_summary(workspace.file_of(id)).info;
     return {std::to_string(id), fmt::format("Run {}: {}", id, info.name),
-            fmt::format("{}, {} · {:.0f} s · {:%d %b %H:%M}", counted(info.maps, "map"),
-                        counted(info.reduces, "reducer"), to_seconds(info.duration),
+            fmt::format("{}, {} · {}{:.0f} s · {:%d %b %H:%M}", counted(info.maps, "map"),
+                        counted(info.reduces, "reducer"), info.is_estimated() ? "≈" : "",
+                        to_seconds(info.duration),
                         fmt::localtime(static_cast<std::time_t>(info.created_ms / 1000)))};
   } catch (const Error& error) {
     return {std::to_string(id), fmt::format("Run {}", id), error.what()};

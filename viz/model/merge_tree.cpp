@@ -35,7 +35,7 @@ MergeTree::Node node_of(const Replay& replay, OperationId id, bool is_lit) {
     return {operation_name(merge),
             merge.records_in,
             merge.bytes_in,
-            replay.at_time(replay.span_of(id).start).step,
+            replay.index().span_of_operation[id] ? replay.at_time(replay.span_of(id).start).step : never,
             is_lit,
             {}};
   }
@@ -56,8 +56,8 @@ MergeTree merge_tree(const Replay& replay, const KeyPath* path, TaskId task, int
   const auto add = [&](std::string label, const auto& file, StepId appears, bool is_on_path) {
     tree.nodes.push_back({std::move(label), file.records, file.bytes, appears, is_on_path, file.merged_by});
   };
-  for (TaskId map = 0; task >= work.maps && map < work.maps; ++map) {
-    const Segment& segment = work.segment(map, partition);
+  for (TaskId map = 0; task >= work.maps && !work.is_estimated() && map < work.maps; ++map) {
+    const Segment segment = work.segment(map, partition);
     if (segment.records > 0)
       add(task_name(replay.run(), map), segment, replay.step_of_fetch(map, partition),
           is_lit && path->has_task(map));
@@ -71,6 +71,8 @@ MergeTree merge_tree(const Replay& replay, const KeyPath* path, TaskId task, int
       if (work.spill_parts[part].partition == partition)
         add(operation_name(operation), work.spill_parts[part], ended, is_lit && path->has_operation(id));
     }
+    if (work.is_estimated() && operation.kind == OperationKind::spill)
+      tree.nodes.push_back(node_of(replay, id, false));
     if (operation.inputs > 0 && operation.partition.value_or(partition) == partition) {
       node_of_merge[id] = count_of(tree.nodes);
       tree.nodes.push_back(node_of(replay, id, is_lit && path->has_operation(id)));

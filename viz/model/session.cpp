@@ -92,17 +92,53 @@ void Session::cancel_loading() {
   ++draft_revision_;
 }
 
+Session::Loaded Session::read(const std::string& reference, Monitor& monitor) const {
+  monitor.begin("opening", 1);
+  const Path file = workspace_.find(reference);
+  const std::optional<RunId> id = workspace_.id_of(file);
+  return {replays_of(read_recording(file)),
+          {},
+          id ? std::to_string(*id) : std::filesystem::absolute(file).string()};
+}
+
 void Session::open_run(const std::string& reference, const Place& place) {
+  load([this, reference](Monitor& monitor) { return read(reference, monitor); }, place);
+}
+
+void Session::open_parent() {
   load(
-      [this, reference](Monitor& monitor) {
-        monitor.begin("opening", 1);
-        const Path file = workspace_.find(reference);
-        const std::optional<RunId> id = workspace_.id_of(file);
-        return Loaded{replays_of(read_recording(file)),
-                      {},
-                      id ? std::to_string(*id) : std::filesystem::absolute(file).string()};
+      [this, parent = replay_->run().info.parent, time = playhead().time](Monitor& monitor) {
+        Loaded loaded = read(parent, monitor);
+        loaded.time = time;
+        return loaded;
       },
-      place);
+      Place{view_, 0, place().followed_key, {}, job_});
+}
+
+// The fault comes just after the playhead, so that all that has been shown stands.
+void Session::what_if(Fault fault) {
+  if (playhead().time == replay_->timeline().end) {
+    tell("The job has ended here. Go back to an earlier moment first.");
+    return;
+  }
+  const SimTime time = playhead().time + SimTime(1);
+  fault.at = time;
+  for (const auto& earlier : jobs().first(job_)) *fault.at += earlier->timeline().end;
+  guarded([&] {
+    load(
+        [this, fault, time, parent = recorded_as_, given = scenario_of_open_run()](Monitor& monitor) {
+          const RecordOptions options{platform::core_count(), {}};
+          Scenario scenario = given;
+          scenario.parent =
+              parent ? *parent
+                     : std::to_string(record_run(Simulation(given), workspace_, options, monitor).id);
+          scenario.branched = *fault.at;
+          scenario.faults.push_back(fault);
+          SavedRun run = record_run(Simulation(scenario), workspace_, options, monitor);
+          return Loaded{replays_of(std::move(run.jobs)), {}, std::to_string(run.id), time, true};
+        },
+        Place{view_, 0, place().followed_key, {}, job_});
+  });
 }
 
 void Session::open_scenario(const std::string& reference, const Place& place) {
@@ -144,6 +180,13 @@ void Session::adopt(const Loaded& loaded, const std::optional<Place>& place) {
   }
   if (notice_ && notice_->is_error) notice_.reset();
   go_to(next);
+  if (loaded.time) player_->seek(replay_->at_time(*loaded.time));
+  if (!loaded.is_what_if) return;
+  // Several steps may share the fault's instant, and the first is the fault's own.
+  player_->seek(replay_->at_step(replay_->at_time(*loaded.time - SimTime(1)).step + 1));
+  refresh_library();
+  tell(fmt::format("This is run {}, the same as run {} up to here. Press Space to play on.", *recorded_as_,
+                   replay_->run().info.parent));
 }
 
 Place Session::place() const {
@@ -184,7 +227,7 @@ AttemptId Session::focus() const {
   if (selection_) return *selection_;
   for (StepId id = player_->told_step(); id > 0; --id) {
     const Step& step = replay_->steps()[id];
-    if (step.kind != StepKind::job_ended && replay_->timeline().attempts[step.attempt].task)
+    if (attempt_of(replay_->run(), step) && replay_->timeline().attempts[step.attempt].task)
       return step.attempt;
   }
   return replay_->work().tasks.empty() ? 0 : replay_->index().attempt_of_task[0];

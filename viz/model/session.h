@@ -86,6 +86,10 @@ class Session {
   int draft_revision() const { return draft_revision_; }
   // Runs the changed scenario, without recording it.
   void edit(const std::function<void(Scenario&)>& change);
+  // Runs it again with this fault at the playhead, records that as a child of this run, and goes on there.
+  void what_if(Fault fault);
+  // Opens the run that this is a what-if of, at the same moment.
+  void open_parent();
   void save_as_scenario(const std::string& title);
   // Adds the run to the recorded ones, if it is not there yet.
   void keep(const std::function<void(const std::string& reference)>& then = {});
@@ -106,9 +110,12 @@ class Session {
     std::vector<std::shared_ptr<const Replay>> jobs;
     std::vector<ContentPtr> contents;  // empty for a recorded run
     std::optional<std::string> recorded_as;
+    std::optional<SimTime> time = {};  // for the playhead, in place of a step
+    bool is_what_if = false;
   };
 
   Loaded simulate(const Scenario& scenario, Monitor& monitor) const;
+  Loaded read(const std::string& reference, Monitor& monitor) const;
   void load(std::function<Loaded(Monitor&)> make, std::optional<Place> place);
   void adopt(const Loaded& loaded, const std::optional<Place>& place);
   Place place() const;

@@ -19,6 +19,7 @@ std::int64_t buffer_fill(const Replay& replay, TaskId map, Playhead playhead) {
         replay.step_of(StepKind::operation_ended, spill) <= playhead.step)
       continue;
     if (replay.step_of(StepKind::operation_ended, spill - 1) <= playhead.step) return operation.bytes_in;
+    if (!replay.index().span_of_operation[spill - 1]) return 0;
     if (!work.has_every_record) {
       const Span& mapping = replay.span_of(spill - 1);
       const double done =
@@ -49,21 +50,24 @@ std::optional<CallId> current_call(const Replay& replay, AttemptId attempt, Step
   return coming == steps.end() ? std::nullopt : call_of(*coming);
 }
 
-TaskTotals totals_of(const Replay& replay, TaskId task, StepId step) {
+TaskTotals totals_of(const Replay& replay, AttemptId attempt, StepId step) {
   TaskTotals totals;
-  const std::span<const StepId> steps = replay.steps_of_attempt(replay.index().attempt_of_task[task]);
+  const std::span<const StepId> steps = replay.steps_of_attempt(attempt);
   for (const StepId id : steps) {
     if (id > step) break;
     const Step& made = replay.steps()[id];
     if (made.kind == StepKind::output_fetched) {
-      totals.maps_fetched += count_of(replay.timeline().transfers[made.subject].maps);
+      totals.maps_fetched += replay.timeline().transfers[made.subject].map_count();
       totals.bytes_fetched += replay.timeline().transfers[made.subject].bytes;
-    } else if (made.kind == StepKind::operation_ended) {
-      const Operation& operation = replay.work().operations[made.subject];
+    } else if (made.kind == StepKind::operation_ended || made.kind == StepKind::operation_repeated) {
+      const Operation& operation =
+          replay.work().operations[made.kind == StepKind::operation_ended
+                                       ? made.subject
+                                       : *replay.timeline().spans[made.subject].operation];
       if (operation.kind == OperationKind::map) totals.pairs_emitted += operation.records_out;
       if (operation.kind == OperationKind::spill) ++totals.spills;
       if (operation.kind == OperationKind::reduce) totals.lines_written = operation.records_out;
-      totals.has_output = &operation == &replay.work().operations_of(task).back();
+      totals.has_output = &operation == &replay.work().operations_of(operation.task).back();
     }
   }
   return totals;

@@ -24,6 +24,6 @@ struct TaskTotals {
   std::optional<std::int64_t> lines_written;
   bool has_output = false;
 };
-TaskTotals totals_of(const Replay& replay, TaskId task, StepId step);
+TaskTotals totals_of(const Replay& replay, AttemptId attempt, StepId step);
 
 }  // namespace mrlab::viz

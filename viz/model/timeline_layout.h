@@ -6,16 +6,23 @@
 
 #include "analysis/key_path.h"
 #include "viz/model/geometry.h"
+#include "viz/model/time_folds.h"
 
 namespace mrlab::viz {
 
-// The stretch of simulated time that the timeline shows, in seconds.
+// The stretch of simulated time that the timeline shows, in shown seconds.
 struct TimeWindow {
   double start = 0;
   double end = 1;
+  const TimeFolds* folds = nullptr;  // must outlive this
 
-  static TimeWindow whole(const Replay& replay) {
-    return {0, std::max(to_seconds(replay.timeline().end), 1e-3)};
+  static TimeWindow whole(const Replay& replay, const TimeFolds* folds = nullptr) {
+    const SimTime last = replay.timeline().end;
+    return {0, std::max(folds != nullptr ? folds->shown(last) : to_seconds(last), 1e-3), folds};
+  }
+  double shown(SimTime time) const { return folds != nullptr ? folds->shown(time) : to_seconds(time); }
+  SimTime time_at(double seconds) const {
+    return folds != nullptr ? folds->time_at(seconds) : from_seconds(seconds);
   }
   double length() const { return end - start; }
   float x_of(SimTime time, const Rect& area) const;
@@ -28,7 +35,7 @@ struct TimeWindow {
 struct TimelineLayout {
   struct Bar {
     Rect rect;
-    SpanId span;  // the first, where several narrow ones are folded into this
+    SpanId span;  // the first, or one that did not succeed, where several narrow ones are folded into this
     bool is_folded;
     bool is_lit;
   };
@@ -40,11 +47,15 @@ struct TimelineLayout {
   std::vector<Bar> bars;
   std::vector<Node> nodes;
   std::vector<std::pair<float, std::string>> ticks;
+  std::vector<std::pair<Rect, std::string>> folds;
   float full_height = 0;
 };
 
 // What the lanes would like, so that a small cluster leaves more room to the views.
 float timeline_height_wanted(const Replay& replay);
+
+// Only the ticks and the folds.
+TimelineLayout lay_out_axis(const TimeWindow& window, Rect area);
 
 // Costs what is on screen: lanes out of sight are skipped, and spans of a few pixels are folded together.
 // `scroll` is brought within range.

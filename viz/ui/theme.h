@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "scheduler/timeline.h"
+#include "recording/health.h"
 
 namespace mrlab::viz {
 
@@ -30,6 +30,11 @@ struct Theme {
   static const Theme& get(bool is_dark);
 
   Color of(Phase phase) const { return phases[static_cast<std::size_t>(phase)]; }
+  Color of(TransferKind kind) const {
+    return of(std::array{Phase::map, Phase::shuffle, Phase::commit}[static_cast<int>(kind)]);
+  }
+  // Of a node that is not well.
+  Color of(const NodeHealth& health) const { return health.is_silent() ? danger : reducers[1]; }
   Color of_reducer(std::optional<int> partition) const {
     return partition ? reducers[*partition % reducers.size()] : muted;
   }

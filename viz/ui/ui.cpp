@@ -87,6 +87,13 @@ Ui::Hit Ui::clickable(Rect rect, const std::function<std::string()>& id) {
                     rect.contains({pressed_at.x / scale(), pressed_at.y / scale()})};
 }
 
+bool Ui::is_right_clicked(Rect rect, const std::function<std::string()>& id) {
+  if (notes_targets_) targets_.push_back({id(), rect, false});
+  const ImVec2 pressed_at = ImGui::GetIO().MouseClickedPos[ImGuiMouseButton_Right];
+  return hovers(rect) && ImGui::IsMouseReleased(ImGuiMouseButton_Right) &&
+         rect.contains({pressed_at.x / scale(), pressed_at.y / scale()});
+}
+
 Ui::Hit Ui::control(const std::string& id, Rect rect) {
   Hit hit = clickable(rect, [&] { return id; });
   if (!responds()) return hit;

@@ -44,6 +44,7 @@ class Ui : public Canvas {
   Hit control(const std::string& id, Rect rect);
   // Something else that can be clicked. `id` is only called when targets are being noted.
   Hit clickable(Rect rect, const std::function<std::string()>& id);
+  bool is_right_clicked(Rect rect, const std::function<std::string()>& id);
   bool hovers(Rect rect) const;
   Point pointer() const;
   // Notches turned over `rect`; positive is away from the user.

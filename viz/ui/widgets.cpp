@@ -63,6 +63,8 @@ void draw_icon(Ui& ui, Point at, Icon icon, Color color) {
   }
 }
 
+}  // namespace
+
 std::optional<int> open_list(Ui& ui, const std::string& id, Rect anchor, const std::vector<MenuItem>& items) {
   const Canvas::Overlay above(ui);
   const Theme& theme = ui.theme();
@@ -101,8 +103,6 @@ std::optional<int> open_list(Ui& ui, const std::string& id, Rect anchor, const s
   ui.set_open_menu(picked || is_dismissed ? "" : id);
   return picked;
 }
-
-}  // namespace
 
 float button_width(Ui& ui, std::string_view label) { return ui.width_of(label, Font::small_bold) + 26; }
 

@@ -25,6 +25,8 @@ struct MenuItem {
   bool is_heading = false;
   bool is_chosen = false;
 };
+// The list of the menu that is open. Returns the item that was picked.
+std::optional<int> open_list(Ui& ui, const std::string& id, Rect anchor, const std::vector<MenuItem>& items);
 // A button that opens a list. `items` is only called while it is open. Returns the item that was picked.
 std::optional<int> menu(Ui& ui, const std::string& id, Rect rect, std::string_view label,
                         const std::function<std::vector<MenuItem>()>& items, bool has_frame = false);

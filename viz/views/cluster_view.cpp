@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "viz/model/cluster_layout.h"
 #include "viz/model/glossary.h"
+#include "viz/model/what_if.h"
 #include "viz/views/views.h"
 
 namespace mrlab::viz {
@@ -63,15 +64,21 @@ class ClusterPainter {
   }
 
   void paint() {
-    const std::vector<TransferId> flying =
-        transfers_in_flight(replay_, running_, time_, most_transfers_drawn);
-    if (flying.empty())
+    // In a large cluster, only the focused attempt's arrows can be told apart.
+    const bool is_large = topology_.nodes() > most_nodes_in_detail;
+    const std::vector<TransferId> flying = transfers_in_flight(
+        replay_, is_large ? replay_.index().spans_of_attempt[focus_] : std::span<const SpanId>(running_),
+        time_, most_transfers_drawn);
+    const std::vector<const Incident*> copies =
+        copies_in_flight(replay_, time_, is_large ? 0 : most_transfers_drawn);
+    if (flying.empty() && copies.empty())
       ui_.text(layout_.network, "Nothing is being read, fetched or written.", Font::small, theme_.muted,
                Align::center);
     for (RackId rack = 0; rack < topology_.racks(); ++rack) draw_rack(rack);
     for (NodeId node = 0; node < topology_.nodes(); ++node) draw_node(node);
     for (const TransferId id : flying)
       draw_transfer(timeline_.transfers[id], count_of(flying) <= most_transfers_labelled);
+    for (const Incident* copy : copies) draw_copy(*copy, count_of(copies) <= most_transfers_labelled);
   }
 
  private:
@@ -94,15 +101,19 @@ class ClusterPainter {
 
   void draw_rack(RackId rack) {
     const Rect rect = layout_.racks[rack];
-    if (layout_.rack_labels.empty()) {
-      ui_.fill(rect, theme_.panel);
-      return;
-    }
-    ui_.panel(rect);
+    const bool is_cut_off = replay_.health().of_node(topology_.first_node(rack), time_).is_cut_off;
+    layout_.rack_labels.empty() ? ui_.fill(rect, theme_.panel) : ui_.panel(rect);
+    if (is_cut_off) ui_.outline(rect, theme_.playhead, layout_.rack_labels.empty() ? 0 : 8, 2);
+    if (layout_.rack_labels.empty()) return;
     Rect label = layout_.rack_labels[rack];
     const Rect name = label.h > label.w / 2 ? label.take_top(22) : label.take_left(62);
     ui_.text(name, rack_name(rack), Font::body_bold, theme_.ink);
     ui_.explain(name, "Rack", glossary::rack);
+    if (is_cut_off) {
+      ui_.text_that_fits(label.take_bottom(std::min(label.h, 24.0F)), {"cut off"}, Font::small_bold,
+                         theme_.playhead);
+      return;
+    }
     if (label.w < 68) return;
     draw_load(label.take_bottom(std::min(label.h, 24.0F)).take_right(std::min(label.w, 170.0F)), "uplink",
               std::max(load(rack_device(topology_, rack, DeviceKind::uplink_in)),
@@ -112,24 +123,38 @@ class ClusterPainter {
   void draw_node(NodeId node) {
     const Rect rect = layout_.nodes[node];
     const bool is_detailed = rect.h >= 84 && rect.w >= 160;
-    ui_.fill(rect, theme_.inset, rect.h > 20 ? 6 : 0);
+    const NodeHealth health = replay_.health().of_node(node, time_);
+    const bool is_well = health == NodeHealth();
+    const float radius = rect.h > 20 ? 6 : 0;
+    const float stain = rect.h > 20 || !health.is_silent() ? 0.18F : 1;
+    ui_.fill(rect, is_well ? theme_.inset : theme_.inset.mixed(theme_.of(health), stain), radius);
+    frame_.offer_what_if(rect, "node", node);
     if (is_detailed) {
-      draw_detailed_node(node, rect.inset(10, 6));
+      draw_detailed_node(node, rect.inset(10, 6), health);
     } else {
-      draw_small_node(node, rect);
+      draw_small_node(node, rect, health);
     }
+    if (!is_well) ui_.outline(rect, theme_.of(health), radius, 2);
     if (timeline_.attempts[focus_].node == node && !is_detailed) ui_.outline(rect, theme_.ink, 3, 2);
   }
 
-  void draw_detailed_node(NodeId node, Rect inside) {
-    Rect header = inside.take_top(22, 4);
-    ui_.text(header.take_left(ui_.width_of(node_name(node), Font::body_bold), 16), node_name(node),
-             Font::body_bold, theme_.ink);
-    const Rect loads = header.w >= 230 || inside.h < 68 ? header.take_right(std::min(header.w, 400.0F))
-                                                        : inside.take_bottom(16, 2);
+  void draw_loads(NodeId node, Rect loads) {
     draw_load(loads.cell(0, 3, 1, 12), "cpu", load(node_device(node, DeviceKind::processor)));
     draw_load(loads.cell(1, 3, 1, 12), "disk", load(node_device(node, DeviceKind::disk)));
     draw_load(loads.cell(2, 3, 1, 12), "link", link_load(node));
+  }
+
+  void draw_detailed_node(NodeId node, Rect inside, const NodeHealth& health) {
+    Rect header = inside.take_top(22, 4);
+    ui_.text(header.take_left(ui_.width_of(node_name(node), Font::body_bold), 16), node_name(node),
+             Font::body_bold, theme_.ink);
+    if (const std::string state = describe(health); !state.empty()) {
+      ui_.text_that_fits(header, {state, state.substr(0, state.find(','))}, Font::small_bold, theme_.ink,
+                         Align::right);
+    } else {
+      draw_loads(node, header.w >= 230 || inside.h < 68 ? header.take_right(std::min(header.w, 400.0F))
+                                                        : inside.take_bottom(16, 2));
+    }
 
     const float pill = inside.h >= 96 ? 28 : 22;
     const int block_rows = std::max(1, how_many_fit(inside.h / 2, pill + pill_gap));
@@ -154,13 +179,14 @@ class ClusterPainter {
       const Attempt& attempt = timeline_.attempts[span.attempt];
       const std::string name =
           attempt.kind == TaskKind::master ? "master" : attempt_name(replay_.run(), attempt);
-      const std::string full = attempt.task ? fmt::format("{}: {}", name, name_of(span.phase)) : name;
+      const char* role = attempt.purpose == Purpose::backup ? " backup" : "";
+      const std::string full = attempt.task ? fmt::format("{}{}: {}", name, role, name_of(span.phase)) : name;
       const std::optional<Rect> rect = rows.next(std::min(ui_.width_of(full, Font::small_bold) + 16, widest));
       if (!rect) break;
       draw_container(*rect, span);
       const std::string brief =
           attempt.task ? name.substr(0, 1) + name.substr(name.find(' ') + 1) : name.substr(0, 1);
-      ui_.text_that_fits(rect->inset(2, 0), {full, name, brief}, Font::small_bold,
+      ui_.text_that_fits(rect->inset(2, 0), {full, name + role, name, brief}, Font::small_bold,
                          theme_.of(span.phase).ink(), Align::center);
     }
   }
@@ -181,9 +207,14 @@ class ClusterPainter {
 
   void draw_blocks(NodeId node, Rect area, float height) {
     PillRows rows(area, height);
-    const std::vector<BlockId>& blocks = replay_.index().blocks_of_node[node];
-    const auto stored_end =
-        std::ranges::find_if(blocks, [this](BlockId block) { return !has_block_at(replay_, block, time_); });
+    const auto health_of = [&](BlockId block) {
+      return replay_.health().of_replica(replay_.run(), block, node, time_);
+    };
+    std::vector<BlockId> blocks = replay_.index().blocks_of_node[node];
+    std::erase_if(blocks, [&](BlockId block) {
+      return !has_block_at(replay_, block, time_) || health_of(block) == ReplicaHealth::absent;
+    });
+    const auto stored_end = blocks.end();
     if (stored_end == blocks.begin()) ui_.text(rows.rest(), "no block", Font::small, theme_.faint);
     for (auto block = blocks.begin(); block != stored_end; ++block) {
       const std::string name = short_block_name(replay_, *block);
@@ -197,21 +228,30 @@ class ClusterPainter {
       const bool is_lit = path_ != nullptr && path_->has_block(*block);
       ui_.fill(*rect, is_output ? theme_.panel.mixed(theme_.of(Phase::commit), 0.4F) : theme_.panel, 4);
       ui_.outline(*rect, is_lit ? theme_.ink : theme_.faint, 4, is_lit ? 2 : 1);
+      const ReplicaHealth health = health_of(*block);
+      if (health == ReplicaHealth::copied) ui_.outline(*rect, theme_.accent, 4, 2);
+      if (health == ReplicaHealth::corrupt)
+        ui_.line({rect->x, rect->bottom()}, {rect->right(), rect->y}, theme_.playhead, 2);
       if (replicas_read_.contains({*block, node})) ui_.outline(rect->inset(-1.5F), theme_.playhead, 5, 2);
       ui_.text(*rect, name, Font::code, theme_.ink, Align::center);
       if (!ui_.hovers(*rect)) continue;
       const Block& stored = replay_.run().layout.blocks[*block];
+      const std::array remarks = {"", "", " This replica is a copy, made for a lost one.",
+                                  " This replica is corrupt."};
       ui_.explain(*rect, block_name(replay_.run(), *block),
-                  fmt::format("{}, on {}.", byte_size(stored.length), listed(stored.replicas, node_name)));
+                  fmt::format("{}, written to {}.{}", byte_size(stored.length),
+                              listed(stored.replicas, node_name), remarks[static_cast<int>(health)]));
     }
   }
 
-  void draw_small_node(NodeId node, Rect rect) {
+  void draw_small_node(NodeId node, Rect rect, const NodeHealth& health) {
     Rect inside = rect;
     if (ui_.hovers(rect)) {
       ui_.explain(
-          rect, node_name(node),
-          fmt::format("Disk {}%, link {}%.", load(node_device(node, DeviceKind::disk)), link_load(node)));
+          rect,
+          fmt::format("{}, {}  {}", node_name(node), rack_name(topology_.rack_of(node)), describe(health)),
+          fmt::format("Disk {}%, link {}%. Right-click to break it.",
+                      load(node_device(node, DeviceKind::disk)), link_load(node)));
     }
     if (rect.h >= 34 && rect.w >= 36) {
       inside = rect.inset(4, 3);
@@ -223,17 +263,20 @@ class ClusterPainter {
       meter(ui_, loads.cell(1, 2, 1, 3), link_load(node) / 100.0, theme_.of_reducer(0));
     }
     const std::vector<int>& lanes = replay_.index().first_lane_of_node;
-    for (const int index : running_on_[node]) {
-      const Rect slot = inside.cell(attempt_of(running_[index]).row, lanes[node + 1] - lanes[node], 1,
-                                    inside.w > 40 ? 1 : 0);
+    const std::span<const int> running = running_on_[node];
+    // A node of a few pixels has no room to show its free slots.
+    const bool is_tiny = rect.w < 24;
+    for (int place = 0; const int index : running) {
+      const Rect slot = is_tiny ? inside.cell(place++, count_of(running), 1, 0)
+                                : inside.cell(attempt_of(running_[index]).row, lanes[node + 1] - lanes[node],
+                                              1, inside.w > 40 ? 1 : 0);
       draw_container(slot, timeline_.spans[running_[index]]);
     }
   }
 
   void draw_transfer(const Transfer& transfer, bool is_labelled) {
     const TaskId task = *attempt_of(transfer.span).task;
-    const Color color =
-        theme_.of(std::array{Phase::map, Phase::shuffle, Phase::commit}[static_cast<int>(transfer.kind)]);
+    const Color color = theme_.of(transfer.kind);
     const bool is_lit = path_ != nullptr && path_->has_task(task) &&
                         (transfer.maps.empty() || std::ranges::any_of(transfer.maps, [this](TaskId map) {
                            return path_->has_task(map);
@@ -245,17 +288,29 @@ class ClusterPainter {
       const std::optional<Route> route = route_between(layout_, std::exchange(sender, target), target);
       if (!route) continue;
       draw_arrow(*route, color, is_lit, done);
-      if (!is_labelled) continue;
-      const Point middle = route->at(0.5F);
-      const std::string label = fmt::format("{} {}", name_of(transfer.kind), byte_size(transfer.bytes));
-      const Canvas::Overlay above(ui_);
-      const Rect tag = Rect{middle.x, middle.y, 0, 0}.centered(ui_.width_of(label, Font::tiny) + 12, 18);
-      if (std::ranges::any_of(tags_, [&](const Rect& other) { return !tag.within(other).is_empty(); }))
-        continue;
-      tags_.push_back(tag);
-      ui_.fill(tag, color, 9);
-      ui_.text(tag, label, Font::tiny, color.ink(), Align::center);
+      if (is_labelled)
+        draw_tag(*route,
+                 fmt::format("{} {}{}", name_of(transfer.kind), frame_.about(), byte_size(transfer.bytes)),
+                 color);
     }
+  }
+
+  void draw_copy(const Incident& copy, bool is_labelled) {
+    const std::optional<Route> route = route_between(layout_, *copy.source, copy.node);
+    if (!route) return;
+    draw_arrow(*route, theme_.accent, false,
+               static_cast<float>(ratio((time_ - copy.since).count(), (copy.at - copy.since).count())));
+    if (is_labelled) draw_tag(*route, "copy " + short_block_name(replay_, *copy.block), theme_.accent);
+  }
+
+  void draw_tag(const Route& route, const std::string& label, Color color) {
+    const Point middle = route.at(0.5F);
+    const Canvas::Overlay above(ui_);
+    const Rect tag = Rect{middle.x, middle.y, 0, 0}.centered(ui_.width_of(label, Font::tiny) + 12, 18);
+    if (std::ranges::any_of(tags_, [&](const Rect& other) { return !tag.within(other).is_empty(); })) return;
+    tags_.push_back(tag);
+    ui_.fill(tag, color, 9);
+    ui_.text(tag, label, Font::tiny, color.ink(), Align::center);
   }
 
   void draw_arrow(const Route& route, Color color, bool is_lit, float done) {
@@ -287,6 +342,31 @@ class ClusterPainter {
   std::set<std::pair<BlockId, NodeId>> replicas_read_;
 };
 
+// Doubles as the legend of a cluster too large for names.
+void draw_census(Frame& frame, Rect row) {
+  const RunInfo& info = frame.replay().run().info;
+  int silent = 0;
+  int slow = 0;
+  for (NodeId node = 0; node < info.nodes; ++node) {
+    const NodeHealth health = frame.replay().health().of_node(node, frame.session.playhead().time);
+    silent += health.is_silent() ? 1 : 0;
+    slow += !health.is_silent() && health.is_slow() ? 1 : 0;
+  }
+  const auto add = [&](int count, std::string_view state, const NodeHealth& like) {
+    if (count == 0) return;
+    row.take_right(frame.ui.text(row, fmt::format("{} {}", with_commas(count), state), Font::small,
+                                 frame.theme.ink, Align::right),
+                   5);
+    const Rect swatch = row.take_right(11, 14).centered(11, 11);
+    like.is_silent() ? frame.ui.fill(swatch, frame.theme.of(like))
+                     : frame.ui.outline(swatch, frame.theme.of(like), 0, 2);
+  };
+  add(slow, "slow", {.disk_slowdown = 2});
+  add(silent, "dead or cut off", {.is_dead = true});
+  const std::string size = fmt::format("{} in {}", counted(info.nodes, "node"), counted(info.racks, "rack"));
+  frame.ui.text_that_fits(row, {size + ", coloured by what they run", size}, Font::small, frame.theme.muted);
+}
+
 void draw_placement(Frame& frame, Rect area) {
   const AttemptId id = frame.session.focus();
   const std::string name =
@@ -307,8 +387,12 @@ void draw_placement(Frame& frame, Rect area) {
 
 }  // namespace
 
-void draw_cluster_view(Frame& frame, Rect area) {
+void draw_cluster_view(Frame& frame, Rect area, TimelineState& timeline) {
   draw_placement(frame, area.take_bottom(62, 8));
+  if (frame.replay().run().info.nodes > most_nodes_in_detail) {
+    draw_rate_panels(frame, area.take_right(area.w * 0.3F, 8), timeline);
+    draw_census(frame, area.take_top(18, 3));
+  }
   ClusterPainter(frame, area).paint();
 }
 

@@ -178,17 +178,24 @@ void draw_output(Frame& frame, Rect area, int& scroll) {
   std::int64_t lines = 0;
   std::vector<std::pair<PairId, TaskId>> outputs;
   for (TaskId task = work.reduces > 0 ? work.maps : 0; task < count_of(work.tasks); ++task) {
-    if (!work.tasks[task].has_finished()) continue;
+    if (frame.replay().attempt_of(task).outcome != Outcome::succeeded) continue;
     const OperationId last = work.tasks[task].first_operation + work.tasks[task].operation_count - 1;
     lines += work.operations[last].records_out;
     for (const PairId pair : frame.replay().index().pairs_of_operation[last])
       outputs.emplace_back(pair, task);
   }
+  const bool has_failed = frame.replay().run().info.status == Status::failed;
+  if (work.is_estimated() && !has_failed) {
+    ui.paragraph(titled_panel(ui, area, "Output"),
+                 fmt::format("About {}. Play the sample to see its own.", counted(lines, "line")),
+                 Font::small, frame.theme.muted);
+    return;
+  }
   area = titled_panel(
       ui, area, "Output",
       fmt::format("{}{}", lines > std::ssize(outputs) ? "a sample of " : "", counted(lines, "line")));
   if (outputs.empty())
-    ui.text(area.take_top(20), work.failed_task() ? "The job failed." : "The output is empty.", Font::small,
+    ui.text(area.take_top(20), has_failed ? "The job failed." : "The output is empty.", Font::small,
             frame.theme.muted);
   const auto [first, end] = visible_rows(ui, area, count_of(outputs), row_height, 0, scroll);
   for (const auto& [id, task] : std::span(outputs).subspan(first, end - first)) {

@@ -95,7 +95,7 @@ class FlowPainter {
   }
 
   void draw_card(const FlowLayout::PlacedCard& card) {
-    const AttemptId id = replay_.index().attempt_of_task[card.task];
+    const AttemptId id = replay_.attempt_at(card.task, frame_.session.playhead().step);
     const Attempt& attempt = replay_.timeline().attempts[id];
     const bool is_map = attempt.kind == TaskKind::map;
     const bool is_lit = !card.is_open && path_ != nullptr && path_->has_task(card.task);
@@ -109,15 +109,36 @@ class FlowPainter {
     const bool has_started = frame_.has_happened(replay_.step_of(StepKind::attempt_started, id));
     const char* unplaced = attempt.outcome == Outcome::never_started ? "never ran" : "waiting";
     const std::string placed = fmt::format("{} · {}", name, has_started ? node_name(attempt.node) : unplaced);
-    const std::string full =
-        has_started && is_map ? fmt::format("{} · {}", placed, name_of(*attempt.locality)) : placed;
-    const Color color = is_map ? theme_.muted : theme_.of_reducer(card.task - replay_.work().maps);
+    const std::string trouble = has_started ? trouble_of(id) : "";
+    std::string detail = has_started && is_map ? std::string(name_of(*attempt.locality)) : "";
+    if (has_started && attempt.number > 0) detail = fmt::format("attempt {}", attempt.number + 1);
+    if (!trouble.empty()) detail = trouble;
+    const std::string full = detail.empty() ? placed : fmt::format("{} · {}", placed, detail);
+    Color color = is_map ? theme_.muted : theme_.of_reducer(card.task - replay_.work().maps);
+    if (!trouble.empty()) {
+      color = theme_.playhead;
+      ui_.outline(card.rect, color, 8, 2);
+    }
     Rect rest = header;
     const Rect for_title = Rect(rest).take_left(rest.w - (card.is_open ? 0 : 70));
     const Rect title = rest.take_left(
         ui_.text_that_fits(for_title, {full, placed, name}, Font::small_bold, color), card.is_open ? 14 : 8);
     if (has_started && ui_.hovers(title)) ui_.explain(title, name, explain_placement(replay_, id));
-    card.is_open ? draw_open(card, rest) : draw_folded(card.task, rest);
+    card.is_open ? draw_open(card, rest) : draw_folded(id, rest);
+  }
+
+  // What has gone wrong by now with the attempt, or with its node while that matters.
+  std::string trouble_of(AttemptId id) const {
+    const Attempt& attempt = replay_.timeline().attempts[id];
+    if (frame_.has_happened(replay_.step_of_setback(id)))
+      return attempt.has_finished() ? "output lost" : std::string(name_of(attempt.outcome));
+    const bool is_done =
+        attempt.has_finished() && frame_.has_happened(replay_.step_of(StepKind::attempt_ended, id));
+    const NodeHealth health = replay_.health().of_node(attempt.node, frame_.session.playhead().time);
+    if (is_done && (attempt.kind == TaskKind::reduce || replay_.work().reduces == 0 || !health.is_silent()))
+      return "";
+    if (health.is_silent()) return health.is_dead ? "node dead" : "cut off";
+    return health.is_slow() ? "slow node" : "";
   }
 
   // `rest` is what the title leaves of the header.
@@ -126,6 +147,7 @@ class FlowPainter {
     const std::string file =
         is_map ? split_name(replay_.run(), card.task) : part_file_name(replay_, card.task);
     std::string_view short_note = draws_every_record(replay_, card.task) ? "per task" : "a sample";
+    if (replay_.work().is_estimated()) short_note = "estimated";
     if (card.note.empty() || !replay_.work().tasks[card.task].has_finished()) short_note = {};
     const float note =
         ui_.text_that_fits(rest, {card.note, short_note}, Font::small, theme_.muted, Align::right);
@@ -134,7 +156,10 @@ class FlowPainter {
                        is_map || note > 0 ? Align::left : Align::right);
     ui_.fill(card.input, theme_.inset, 6);
     if (is_map && !card.has_lines && replay_.work().tasks[card.task].has_finished())
-      ui_.text(card.input.inset(8, 0), "no line of its own", Font::small, theme_.muted);
+      ui_.text(card.input.inset(8, 0),
+               replay_.work().is_estimated() ? byte_size(replay_.work().splits[card.task].length)
+                                             : "no line of its own",
+               Font::small, theme_.muted);
     draw_unseen_marks(card);
   }
 
@@ -150,20 +175,22 @@ class FlowPainter {
     }
   }
 
-  void draw_folded(TaskId task, Rect rest) {
+  void draw_folded(AttemptId attempt, Rect rest) {
+    const TaskId task = *replay_.timeline().attempts[attempt].task;
     const JobWork& work = replay_.work();
-    const TaskTotals totals = totals_of(replay_, task, frame_.session.playhead().step);
+    const TaskTotals totals = totals_of(replay_, attempt, frame_.session.playhead().step);
     const auto say = [&](const std::string& text, const std::string& short_text) {
       ui_.text_that_fits(rest, {text, short_text}, Font::small, theme_.muted, Align::right);
     };
     if (totals.lines_written) {
-      say(counted(*totals.lines_written, "line"), short_count(*totals.lines_written));
+      say(frame_.about() + counted(*totals.lines_written, "line"),
+          frame_.about() + short_count(*totals.lines_written));
     } else if (totals.maps_fetched > 0) {
       say(fmt::format("has {} of {}", with_commas(totals.maps_fetched), counted(work.maps, "map")),
           fmt::format("{}/{}", totals.maps_fetched, work.maps));
     } else if (totals.pairs_emitted > 0 || totals.has_output) {
       const Rect bar = rest.take_right(std::min(rest.w, rest.w > 300 ? 200.0F : 76.0F), 8).inset(0, 4);
-      say(counted(totals.pairs_emitted, "pair"), "");
+      say(frame_.about() + counted(totals.pairs_emitted, "pair"), "");
       std::vector<std::pair<int, std::int64_t>> parts;
       for (int partition = 0; totals.has_output && partition < work.reduces; ++partition) {
         if (work.segment(task, partition).records > 0)
@@ -195,7 +222,8 @@ class FlowPainter {
                       placed.short_value});
     if (chip.kind != Chip::Kind::pair) {
       ui_.explain(rect, chip.key,
-                  fmt::format("All the pairs here for reduce {}.", chip.partition.value_or(0)));
+                  chip.partition ? fmt::format("All the pairs here for reduce {}.", *chip.partition)
+                                 : "An estimate for the whole map.");
     } else if (frame_.follow_on_click(rect, placed.column == Column::output ? "output" : "pair", chip.key)
                    .is_hovered) {
       ui_.explain(rect, fmt::format("{}  {}", printable(chip.key, 200), printable(placed.value, 200)),

@@ -19,9 +19,20 @@ struct Frame {
   Session& session;
   std::vector<Command> commands;
   std::vector<std::function<void(Session&)>> changes;
+  std::optional<NodeId> what_if_node = {};
+  std::optional<Point> what_if_place = {};  // none for the pointer's
 
   const Replay& replay() const { return session.replay(); }
   bool has_happened(StepId step) const { return step <= session.playhead().step; }
+
+  // Goes before a figure.
+  const char* about() const { return replay().work().is_estimated() ? "≈" : ""; }
+
+  // A click on `rect` with the right button asks what if something happened to the node.
+  void offer_what_if(Rect rect, std::string_view place, NodeId node) {
+    if (ui.is_right_clicked(rect, [&] { return fmt::format("{}:{}", place, node_name(node)); }))
+      what_if_node = node;
+  }
 
   void ask(Command command) { commands.push_back(command); }
   void ask(std::function<void(Session&)> change) { changes.push_back(std::move(change)); }

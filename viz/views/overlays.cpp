@@ -36,7 +36,8 @@ void draw_help(Frame& frame) {
     frame.ask(Command::help);
   ui.text(header, "Keys", Font::title, frame.theme.ink);
   ui.paragraph(inside.take_bottom(40),
-               "Click a word or a pair to follow it, and a task to select it. On the timeline, drag to "
+               "Click a word or a pair to follow it, and a task to select it. Right-click a node to break "
+               "it. On the timeline, drag to "
                "scrub, turn the wheel to zoom, and "
                "drag with the right button to pan. Drop text files on the window to count their words.",
                Font::small, frame.theme.muted);

@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "analysis/trouble.h"
 #include "analysis/wording.h"
 #include "base/text.h"
 #include "recording/counting.h"
@@ -38,6 +39,43 @@ std::string_view short_label(Counter counter) {
   return labels.contains(counter) ? labels.at(counter) : label.substr(0, label.rfind(' '));
 }
 
+// An estimate gets three digits.
+std::string counter_text(const Frame& frame, Counter counter, std::int64_t value) {
+  if (!frame.replay().work().is_estimated() || value == 0) return with_commas(value);
+  if (name_of(counter).find("BYTES") != std::string_view::npos) return "≈" + byte_size(value);
+  if (value < 1'000'000) return "≈" + with_commas(value);
+  auto amount = static_cast<double>(value) / 1e6;
+  std::string_view units = "MGTP";
+  for (; amount >= 999.5 && units.size() > 1; units.remove_prefix(1)) amount /= 1000;
+  return fmt::format("≈{:.3g}{}", amount, units.front());
+}
+
+void draw_origins(Frame& frame, Rect& area) {
+  Ui& ui = frame.ui;
+  const RunInfo& info = frame.replay().run().info;
+  if (info.is_estimated()) {
+    const Rect badge = area.take_top(24, 4);
+    ui.fill(badge, frame.theme.highlight, 5);
+    ui.text_that_fits(
+        badge,
+        {fmt::format("Estimated: {} for {}", byte_size(info.sample_bytes), byte_size(info.full_bytes)),
+         "Estimated from a sample"},
+        Font::small_bold, frame.theme.ink, Align::center);
+    ui.explain(badge, "An estimate", estimate_note(info));
+    if (button(ui, "play sample", area.take_top(26, 4), "Play the sample itself")) {
+      frame.ask([](Session& session) { session.edit([](Scenario& scenario) { scenario.stands_for = 0; }); });
+    }
+  }
+  if (info.parent.empty()) return;
+  const Rect link = area.take_top(26, 4);
+  const std::string parent = Path(info.parent).is_absolute() ? "a recording" : "run " + info.parent;
+  if (button(ui, "parent", link, "What-if of " + parent))
+    frame.ask([](Session& session) { session.open_parent(); });
+  ui.explain(link, "A what-if",
+             fmt::format("The same as {} up to {:.1f} s. Click to see that run at this moment.", parent,
+                         to_seconds(info.branched)));
+}
+
 void draw_following(Frame& frame, Rect& area, const KeyPath& path) {
   Ui& ui = frame.ui;
   Rect header = area.take_top(26, 2);
@@ -46,7 +84,7 @@ void draw_following(Frame& frame, Rect& area, const KeyPath& path) {
   ui.text(header, "Following " + in_quotes(path.key(), 60), Font::body_bold, frame.theme.ink);
   for (const std::string& sentence : path.summary())
     area.take_top(ui.paragraph(area, sentence, Font::small, frame.theme.muted), 2);
-  if (path.coverage() == KeyPath::Coverage::sample) {
+  if (path.coverage() == KeyPath::Coverage::sample && !frame.replay().work().is_estimated()) {
     area.take_top(4);
     if (button(ui, "follow again", area.take_top(26), "Run again, keeping this key")) {
       frame.ask([key = path.key()](Session& session) {
@@ -65,6 +103,10 @@ std::vector<Counter> counters_to_show(const Recording& run, std::optional<TaskKi
   for (const Counter counter : first) {
     if (std::ranges::count(run.counters, counter, &CounterValue::counter) > 0) shown.push_back(counter);
   }
+  for (const Counter counter : {failed_maps, failed_reduces, killed_maps, killed_reduces, failed_shuffles}) {
+    const auto found = std::ranges::find(run.counters, counter, &CounterValue::counter);
+    if (!kind && found != run.counters.end() && found->value > 0) shown.insert(shown.begin(), counter);
+  }
   for (const auto& [counter, value] : run.counters) {
     const bool is_dull = value == 0 || info_of(counter).label.starts_with("Total ");
     if (!kind && !is_dull && std::ranges::count(shown, counter) == 0) shown.push_back(counter);
@@ -76,14 +118,18 @@ std::vector<Counter> counters_to_show(const Recording& run, std::optional<TaskKi
 void draw_user_counters(Frame& frame, Rect& area, std::optional<TaskId> only) {
   const Replay& replay = frame.replay();
   const std::vector<UserCounter> counters = user_counters(replay.work(), [&](TaskId task) {
-    return only.value_or(task) == task &&
-           frame.has_happened(replay.step_of(StepKind::attempt_ended, replay.index().attempt_of_task[task]));
+    const StepId step = frame.session.playhead().step;
+    const AttemptId id = replay.attempt_at(task, step);
+    return only.value_or(task) == task && replay.timeline().attempts[id].has_finished() &&
+           replay.step_of(StepKind::attempt_ended, id) <= step && step < replay.step_of_setback(id);
   });
   for (const UserCounter& counter :
        std::span(counters).first(std::min(count_of(counters), how_many_fit(area.h / 2, 23)))) {
     Rect row = area.take_top(23);
     frame.ui.explain(row, fmt::format("{}: {}", counter.group, counter.name),
-                     "One of the job’s own counters. Each task adds its share when it ends.");
+                     replay.work().is_estimated()
+                         ? "One of the job’s own counters, as the sample left it."
+                         : "One of the job’s own counters. Each task adds its share when it ends.");
     row.take_right(
         frame.ui.text(row, with_commas(counter.value), Font::small_bold, frame.theme.accent, Align::right),
         6);
@@ -107,7 +153,7 @@ void draw_counters(Frame& frame, Rect area, int& scroll) {
           is_of_task ? fmt::format("Counters of {}", attempt_name(replay.run(), attempt))
                      : "Counters, at this step",
           Font::body_bold, frame.theme.ink);
-  if (!replay.work().has_every_record) {
+  if (!replay.work().has_every_record && !replay.work().is_estimated()) {
     ui.explain(title, "A large run",
                "Within a phase these are estimated from its progress. At its end they are exact.");
   }
@@ -125,8 +171,9 @@ void draw_counters(Frame& frame, Rect area, int& scroll) {
     const CounterInfo& info = info_of(counter);
     if (added[counter] != 0) ui.fill(row.inset(-6, 1), frame.theme.highlight, 5);
     ui.explain(row, info.label, info.meaning);
-    row.take_right(
-        ui.text(row, with_commas(counts[counter]), Font::small_bold, frame.theme.ink, Align::right), 6);
+    row.take_right(ui.text(row, counter_text(frame, counter, counts[counter]), Font::small_bold,
+                           frame.theme.ink, Align::right),
+                   6);
     ui.text(row, ui.width_of(info.label, Font::small) > row.w ? short_label(counter) : info.label,
             Font::small, frame.theme.ink);
   }
@@ -138,9 +185,11 @@ void draw_side_panel(Frame& frame, Rect area, SideState& state) {
   Ui& ui = frame.ui;
   ui.panel(area);
   area = area.inset(14, 10);
+  draw_origins(frame, area);
   const KeyPath* path = frame.session.path();
   // While a key is followed, the field shows only when it is asked for.
-  if (path == nullptr || state.is_searching || ui.is_focus_pending()) {
+  const bool has_keys = !frame.replay().work().is_estimated();
+  if ((has_keys && path == nullptr) || state.is_searching || ui.is_focus_pending()) {
     const Ui::FieldEvents events = ui.field(search_field, area.take_top(28, 6), state.search,
                                             {.hint = "Follow a word: click or type", .font = Font::small});
     state.is_searching = events.is_active;

@@ -68,6 +68,7 @@ bool draw_row(Frame& frame, const std::string& id, Rect row, std::string_view ti
   if (hit.is_hovered) frame.ui.fill(row, frame.theme.inset, 6);
   row = row.inset(6, 4);
   frame.ui.text(row.take_top(20), title, Font::body, frame.theme.ink);
+  if (frame.ui.width_of(detail, Font::small) > row.w) detail = detail.substr(0, detail.rfind(" · "));
   frame.ui.text(row, detail, Font::small, frame.theme.muted);
   return hit.is_clicked;
 }

@@ -92,16 +92,23 @@ void draw_current_call(Frame& frame, Rect area, TaskId task, TaskState& state) {
   const Replay& replay = frame.replay();
   const JobWork& work = replay.work();
   const StepId step = frame.session.playhead().step;
-  const std::optional<CallId> id = current_call(replay, replay.index().attempt_of_task[task], step);
-  const Operation& operation = id ? replay.operation_of(work.calls[*id]) : work.operations_of(task).front();
+  const std::optional<CallId> id = current_call(replay, frame.session.focus(), step);
+  const Operation& usual =
+      task < work.maps ? work.operations_of(task).front() : work.operations_of(task).back();
+  const Operation& operation = id ? replay.operation_of(work.calls[*id]) : usual;
   const bool is_map = operation.kind == OperationKind::map;
   const bool is_made = id && frame.has_happened(replay.step_of(StepKind::call_made, *id));
   const std::string_view function = is_map ? "map" : "reduce";
   std::string detail = is_made ? "its latest call" : "its first call, still to come";
   if (!work.has_every_record) detail = "a call from the sample";
+  std::string missing = work.has_every_record ? "never called" : "no call was kept";
+  if (work.is_estimated()) missing = "it ran on the sample only";
+  const Attempt& attempt = replay.timeline().attempts[frame.session.focus()];
+  if (!work.is_estimated() && (attempt.number > 0 || !attempt.has_finished()))
+    missing = "no call is shown for this attempt";
   area = titled_panel(ui, area,
                       fmt::format("{}(){}", function, operation.ran_combiner() ? ", as the combiner" : ""),
-                      id ? detail : "never called");
+                      id ? detail : missing);
 
   const RunInfo& info = replay.run().info;
   const std::string& reducing = operation.ran_combiner() ? info.combine_source : info.reduce_source;

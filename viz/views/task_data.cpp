@@ -42,7 +42,7 @@ void draw_spills(Frame& frame, Rect area, TaskId map, int& scroll) {
   area = titled_panel(ui, area, "Sort buffer and spills", byte_size(replay.run().info.sort_buffer_size),
                       glossary::sort_buffer);
   draw_gauge(frame, area.take_top(38, 4), map);
-  const int written = totals_of(replay, map, frame.session.playhead().step).spills;
+  const int written = totals_of(replay, frame.session.focus(), frame.session.playhead().step).spills;
   if (written == 0)
     draw_pair_grid(frame, area, replay.index().pairs_of_operation[work.tasks[map].first_operation],
                    std::nullopt);
@@ -66,6 +66,8 @@ void draw_spills(Frame& frame, Rect area, TaskId map, int& scroll) {
     std::vector<std::pair<int, std::int64_t>> parts;
     for (const int part : replay.index().parts_of_spill[id])
       parts.emplace_back(work.spill_parts[part].partition, work.spill_parts[part].bytes);
+    for (int partition = 0; partition < count_of(work.reducer_shares); ++partition)
+      parts.emplace_back(partition, work.reducer_shares[partition].of(spill.bytes_out));
     partition_bar(ui, row.inset(0, 3), parts);
     if (is_lit) ui.outline(row.inset(-1, 2), frame.theme.ink, 3, 2);
   }
@@ -76,14 +78,14 @@ void draw_fetches(Frame& frame, Rect area, TaskId reducer, int& scroll) {
   const Replay& replay = frame.replay();
   const Timeline& timeline = replay.timeline();
   const int partition = reducer - replay.work().maps;
-  const TaskTotals totals = totals_of(replay, reducer, frame.session.playhead().step);
+  const TaskTotals totals = totals_of(replay, frame.session.focus(), frame.session.playhead().step);
   area = titled_panel(ui, area, "Fetches",
                       fmt::format("{} of {}, {}", with_commas(totals.maps_fetched),
                                   counted(replay.work().maps, "map"), byte_size(totals.bytes_fetched)),
                       glossary::shuffle);
   const SimTime time = frame.session.playhead().time;
   std::span<const TransferId> fetches;
-  for (const SpanId span : replay.index().spans_of_attempt[replay.index().attempt_of_task[reducer]]) {
+  for (const SpanId span : replay.index().spans_of_attempt[frame.session.focus()]) {
     if (timeline.spans[span].phase == Phase::shuffle) fetches = replay.index().transfers_of_span[span];
   }
   const auto begun =
@@ -97,16 +99,19 @@ void draw_fetches(Frame& frame, Rect area, TaskId reducer, int& scroll) {
     const Transfer& fetch = timeline.transfers[id];
     Rect row = area.take_top(row_height);
     const StepId step = replay.step_of(StepKind::output_fetched, id);
-    const bool is_lit = frame.session.path() != nullptr && frame.session.path()->has_step(replay, step);
-    if (ui.hovers(row)) ui.explain(row, "Fetch", narrate(replay, step));
-    const std::string maps = fetch.maps.size() == 1 ? task_name(replay.run(), fetch.maps[0])
-                                                    : counted(std::ssize(fetch.maps), "map");
-    ui.text_that_fits(row.take_left(row.w * 0.46F),
-                      {fmt::format("{} from {}", maps, node_name(fetch.source)), maps},
-                      is_lit ? Font::small_bold : Font::small, frame.theme.ink);
+    const bool is_lit = !fetch.is_cut_short && frame.session.path() != nullptr &&
+                        frame.session.path()->has_step(replay, step);
+    if (ui.hovers(row))
+      ui.explain(row, "Fetch", fetch.is_cut_short ? "This one is cut short." : narrate(replay, step));
+    const std::string maps =
+        fetch.maps.size() == 1 ? task_name(replay.run(), fetch.maps[0]) : counted(fetch.map_count(), "map");
+    ui.text_that_fits(
+        row.take_left(row.w * 0.46F),
+        {fetch.maps.empty() ? maps : fmt::format("{} from {}", maps, node_name(fetch.source)), maps},
+        is_lit ? Font::small_bold : Font::small, frame.theme.ink);
     ui.text(row.take_right(70, 6), byte_size(fetch.bytes), Font::small, frame.theme.muted, Align::right);
     meter(ui, row.centered(row.w, 8), ratio((time - fetch.start).count(), (fetch.end - fetch.start).count()),
-          frame.theme.of_reducer(partition));
+          fetch.is_cut_short ? frame.theme.danger : frame.theme.of_reducer(partition));
     if (is_lit) ui.outline(row.centered(row.w + 2, 10), frame.theme.ink, 5, 2);
   }
 }
@@ -204,7 +209,7 @@ void draw_merge_tree(Frame& frame, Rect area, TaskId task, TaskState& state) {
     state.tree = merge_tree(frame.replay(), frame.session.path(), task, partition);
   }
   Rect inside = titled_panel(ui, area, "Merge tree", {}, glossary::merge);
-  if (task < work.maps && work.reduces > 1) {
+  if (task < work.maps && work.reduces > 1 && !work.is_estimated()) {
     const std::string label = fmt::format("for reduce {}", partition);
     const auto items = [&] {
       std::vector<MenuItem> reducers(work.reduces);
@@ -220,7 +225,7 @@ void draw_merge_tree(Frame& frame, Rect area, TaskId task, TaskState& state) {
     ui.paragraph(inside, "There are no pairs here to merge.", Font::small, frame.theme.muted);
     return;
   }
-  if (state.tree.nodes.size() == 1) {
+  if (state.tree.nodes.size() == 1 && task < work.maps) {
     const std::string_view note = "One spill needs no merge: it becomes the map’s output as it is.";
     inside.take_top(ui.paragraph(inside, note, Font::small, frame.theme.muted), 8);
   }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "analysis/narration.h"
+#include "analysis/trouble.h"
 #include "analysis/wording.h"
 #include "viz/views/views.h"
 
@@ -31,9 +32,15 @@ void draw_header(Frame& frame, Rect area, AttemptId id) {
                                   to_seconds(attempt.start), to_seconds(attempt.end));
   if (attempt.locality)
     where += fmt::format(" · {} · {}", name_of(*attempt.locality), split_name(run, *attempt.task));
-  if (attempt.number > 0) where += fmt::format(" · attempt {}", attempt.number + 1);
   if (attempt.outcome == Outcome::never_started) where = "never ran, because the job failed";
-  ui.text(area, where, Font::body, frame.theme.muted);
+  const std::string brief = where.substr(0, where.find(" · "));
+  std::string notes;
+  if (attempt.number > 0)
+    notes =
+        attempt.purpose == Purpose::backup ? " · a backup" : fmt::format(" · attempt {}", attempt.number + 1);
+  if (run.work.is_estimated()) notes += " · estimated";
+  ui.text(area, ui.width_of(where + notes, Font::body) <= area.w ? where + notes : brief + notes, Font::body,
+          frame.theme.muted);
 }
 
 // The attempt's events so far, the latest at the bottom.
@@ -80,6 +87,21 @@ void draw_failure(Frame& frame, Rect area, const Failure& failure, int& scroll) 
   if (!failure.log.empty()) draw_lines(frame, area, failure.log, scroll, true);
 }
 
+void draw_mishap(Frame& frame, Rect area, const Attempt& attempt) {
+  const Recording& run = frame.replay().run();
+  const bool has_failed = attempt.outcome == Outcome::failed;
+  area = titled_panel(frame.ui, area, has_failed ? "Why it fails" : "Why it is killed");
+  const std::string cause = capitalized(explain_setback(run, attempt));
+  area.take_top(frame.ui.paragraph(area, cause + ".", Font::body_bold, frame.theme.playhead), 8);
+  if (const std::string reported = diagnostics_of(run, attempt); reported != cause)
+    area.take_top(frame.ui.paragraph(area, reported, Font::code, frame.theme.ink), 8);
+  frame.ui.paragraph(
+      area,
+      has_failed ? "A failure counts towards the limit on attempts."
+                 : "A killed attempt is no failure, and does not count towards the limit on attempts.",
+      Font::body, frame.theme.muted);
+}
+
 }  // namespace
 
 void draw_task_view(Frame& frame, Rect area, TaskState& state) {
@@ -94,7 +116,10 @@ void draw_task_view(Frame& frame, Rect area, TaskState& state) {
   if (attempt.failure)
     draw_failure(frame, area.take_left(area.w * 0.62F, gap), work.failures[*attempt.failure],
                  state.stderr_scroll);
-  if (!task || attempt.outcome != Outcome::succeeded) {
+  const bool has_had_mishap = attempt.mishap && frame.has_happened(frame.replay().step_of_setback(id));
+  if (has_had_mishap) draw_mishap(frame, area.take_left(area.w * 0.45F, gap), attempt);
+  if (!task || attempt.failure || has_had_mishap || attempt.outcome == Outcome::never_started ||
+      !work.tasks[*task].has_finished()) {
     draw_log(frame, area, id, state.log_scroll);
     return;
   }

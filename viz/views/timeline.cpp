@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "analysis/narration.h"
+#include "analysis/trouble.h"
 #include "viz/model/glossary.h"
 #include "viz/views/views.h"
 
@@ -21,9 +22,11 @@ void label_bar(Frame& frame, Rect rect, const Span& span) {
   const bool is_named = span.phase == (attempt.kind == TaskKind::master ? Phase::manage : Phase::start);
   std::string name =
       is_named ? attempt_name(frame.replay().run(), attempt) : std::string(name_of(span.phase));
-  if (is_named && attempt.outcome == Outcome::failed) name += " fails";
+  const std::string plain = name;
+  if (is_named && attempt.purpose == Purpose::backup) name += " backup";
+  if (is_named && attempt.outcome == Outcome::failed && !attempt.has_finished()) name += " fails";
   frame.ui.text_that_fits(rect.inset(is_named && rect.w > 60 ? 6 : 1, 0),
-                          {name, glossary::letters_of(span.phase)},
+                          {name, plain, glossary::letters_of(span.phase)},
                           rect.h >= 18 ? Font::small_bold : Font::tiny, frame.theme.of(span.phase).ink(),
                           is_named ? Align::left : Align::center);
 }
@@ -38,6 +41,8 @@ void draw_bar(Frame& frame, const TimelineLayout::Bar& bar, Rect lanes) {
   if (rect.w > 4) rect.w -= 1;
   ui.fill(rect, color, rect.h > 10 && rect.w > 8 ? 3 : 0);
   if (attempt.outcome == Outcome::failed) ui.outline(rect, frame.theme.danger, 3, 2.5F);
+  if (attempt.outcome == Outcome::killed && attempt.kind != TaskKind::master)
+    ui.fill(Rect(bar.rect).take_bottom(std::min(3.0F, rect.h / 2)), frame.theme.danger);
   if (bar.is_lit && rect.w >= 8) ui.outline(rect, frame.theme.ink, 3, rect.h > 14 ? 2 : 1);
   if (bar.is_lit && rect.w < 8) ui.fill(Rect(bar.rect).take_top(2), frame.theme.ink);
   if (frame.session.selection() == span.attempt)
@@ -48,18 +53,25 @@ void draw_bar(Frame& frame, const TimelineLayout::Bar& bar, Rect lanes) {
   if (!ui.hovers(bar.rect.within(lanes))) return;
   const std::string what = span.operation ? operation_name(replay.work().operations[*span.operation])
                                           : std::string(name_of(span.phase));
+  std::string meaning(bar.is_folded ? "Zoom in to tell them apart." : glossary::of(span.phase));
+  if (attempt.outcome != Outcome::succeeded)
+    meaning = fmt::format("This attempt counts as {}, because {}.", name_of(attempt.outcome),
+                          explain_setback(replay.run(), attempt));
   ui.explain(bar.rect,
              fmt::format("{} · {} · {:.2f} s", attempt_name(replay.run(), attempt),
                          bar.is_folded ? "several phases" : what, to_seconds(span.end - span.start)),
-             bar.is_folded ? "Zoom in to tell them apart." : glossary::of(span.phase));
+             meaning);
 }
 
-void draw_node_names(Frame& frame, const TimelineLayout& layout, Rect names, Rect lanes) {
+void draw_node_names(Frame& frame, const TimelineLayout& layout, Rect names, Rect lanes,
+                     const TimeWindow& window) {
   const Topology topology = frame.replay().run().info.topology();
   float free_from = lanes.y - 8;
   for (const auto& [node, rect] : layout.nodes) {
     if (node % 2 == 0)
       frame.ui.fill({names.x - 4, rect.y, lanes.right() - names.x + 4, rect.h}, frame.theme.inset, 4);
+    frame.offer_what_if({names.x, rect.y, names.w, rect.h}, "lane", node);
+    draw_node_health(frame, node, rect, window);
   }
   for (const auto& [node, rect] : layout.nodes) {
     Rect label = Rect{names.x, rect.y, names.w, rect.h}.centered(names.w, 14);
@@ -76,7 +88,7 @@ void draw_node_names(Frame& frame, const TimelineLayout& layout, Rect names, Rec
 void take_pointer(Frame& frame, const TimelineLayout& layout, Rect names, Rect axis, Rect lanes,
                   TimelineState& state) {
   Ui& ui = frame.ui;
-  const TimeWindow whole = TimeWindow::whole(frame.replay());
+  const TimeWindow whole = state.whole(frame.replay());
   const TimeWindow window = state.window.value_or(whole);
   const Rect both{lanes.x - 6, axis.y, lanes.w + 12, lanes.bottom() - axis.y};
   const double pointed = window.seconds_at(ui.pointer().x, lanes);
@@ -88,7 +100,7 @@ void take_pointer(Frame& frame, const TimelineLayout& layout, Rect names, Rect a
     if (state.window) state.window->pan(-ui.pointer_motion().x * window.length() / lanes.w, whole);
   }
   if (ui.is_dragging(both, 0)) {
-    frame.ask([time = from_seconds(std::clamp(pointed, window.start, window.end))](Session& session) {
+    frame.ask([time = window.time_at(std::clamp(pointed, window.start, window.end))](Session& session) {
       session.player().seek(session.replay().at_time(time));
     });
   }
@@ -101,7 +113,29 @@ void take_pointer(Frame& frame, const TimelineLayout& layout, Rect names, Rect a
   frame.ask([clicked](Session& session) { session.select(clicked); });
 }
 
+TimelineMode choose_mode(Frame& frame, Rect place, TimelineState& state) {
+  const bool is_large = frame.replay().run().info.nodes > most_nodes_in_detail;
+  const TimelineMode mode = state.mode.value_or(is_large ? TimelineMode::phases : TimelineMode::nodes);
+  std::vector<MenuItem> items = {
+      {"Nodes", "a lane for each"}, {"Phases", "attempts in each"}, {"Rates", "input, shuffle, output"}};
+  items[static_cast<int>(mode)].is_chosen = true;
+  if (const auto picked =
+          menu(frame.ui, "timeline mode", place, items[static_cast<int>(mode)].label, [&] { return items; }))
+    state.mode = static_cast<TimelineMode>(*picked);
+  return mode;
+}
+
 }  // namespace
+
+TimeWindow TimelineState::whole(const Replay& replay) {
+  if (!folds) folds.emplace(replay);
+  return TimeWindow::whole(replay, &*folds);
+}
+
+const Curves& TimelineState::curves(const Replay& replay) {
+  if (!made_curves) made_curves.emplace(replay, *whole(replay).folds);
+  return *made_curves;
+}
 
 float timeline_height(const Replay& replay, float window_height) {
   return frame_height + std::clamp(timeline_height_wanted(replay), 66.0F,
@@ -110,10 +144,10 @@ float timeline_height(const Replay& replay, float window_height) {
 
 void zoom_timeline(const Session& session, double factor, std::optional<double> anchor,
                    TimelineState& state) {
-  const TimeWindow whole = TimeWindow::whole(session.replay());
+  const TimeWindow whole = state.whole(session.replay());
   if (!state.window) state.window = whole;
   state.window->zoom(factor,
-                     anchor.value_or(std::clamp(to_seconds(session.playhead().time), state.window->start,
+                     anchor.value_or(std::clamp(whole.shown(session.playhead().time), state.window->start,
                                                 state.window->end)),
                      whole);
 }
@@ -122,11 +156,11 @@ void draw_timeline(Frame& frame, Rect area, TimelineState& state) {
   Ui& ui = frame.ui;
   const Replay& replay = frame.replay();
   const SimTime time = frame.session.playhead().time;
-  const TimeWindow whole = TimeWindow::whole(replay);
+  const TimeWindow whole = state.whole(replay);
   // A zoomed window turns the page when the playhead leaves it.
   if (std::exchange(state.time, time) != time && state.window &&
-      (to_seconds(time) < state.window->start || to_seconds(time) > state.window->end)) {
-    state.window->pan(to_seconds(time) - state.window->start - state.window->length() / 10, whole);
+      (whole.shown(time) < state.window->start || whole.shown(time) > state.window->end)) {
+    state.window->pan(whole.shown(time) - state.window->start - state.window->length() / 10, whole);
   }
   const TimeWindow window = state.window.value_or(whole);
 
@@ -135,16 +169,20 @@ void draw_timeline(Frame& frame, Rect area, TimelineState& state) {
   draw_transport(frame, area.take_top(transport_height, 4));
   Rect names = area.take_left(replay.run().info.nodes > 99 ? 124 : 100);
   area.take_right(10);
-  names.take_top(axis_height);
+  const TimelineMode mode = choose_mode(frame, names.take_top(axis_height).take_left(78), state);
   const Rect axis = area.take_top(axis_height);
-  const TimelineLayout layout = lay_out_timeline(replay, frame.session.path(), window, area, state.scroll);
+  const TimelineLayout layout =
+      mode == TimelineMode::nodes ? lay_out_timeline(replay, frame.session.path(), window, area, state.scroll)
+                                  : lay_out_axis(window, area);
 
-  draw_node_names(frame, layout, names, area);
+  draw_node_names(frame, layout, names, area, window);
   for (const auto& [x, label] : layout.ticks) {
     ui.fill({x, area.y - 2, 1, area.h + 2}, frame.theme.border);
     if (x < area.right() - 12)
       ui.text({x - 45, axis.y, 90, axis.h - 2}, label, Font::small, frame.theme.muted, Align::center);
   }
+  if (mode == TimelineMode::phases) draw_phase_plot(frame, names, area, window, state.curves(replay));
+  if (mode == TimelineMode::rates) draw_rate_rows(frame, names, area, window, state.curves(replay));
   const float playhead = window.x_of(time, area);
   {
     const Canvas::Clip clip(ui, area.inset(-1));
@@ -152,6 +190,8 @@ void draw_timeline(Frame& frame, Rect area, TimelineState& state) {
     ui.fill(Rect{playhead, area.y - 1, 3 * area.w, area.h + 2}.within(area.inset(-1)),
             frame.theme.panel.faded(0.5F));
   }
+  draw_folds(frame, layout, axis, area);
+  draw_fault_marks(frame, area, window);
   if (playhead >= area.x - 1 && playhead <= area.right() + 1) {
     ui.fill({playhead - 1, area.y - 3, 2, area.h + 5}, frame.theme.playhead);
     ui.circle({playhead, area.y - 2}, 4.5F, frame.theme.playhead);

@@ -61,7 +61,7 @@ void draw_menus(Frame& frame, Rect& area) {
                                      {{"Next spill", "s"},
                                       {"Next merge", "m"},
                                       {"Next fetch", "f"},
-                                      {"Next failure", "x"},
+                                      {"Next fault or failure", "x"},
                                       {"Along the followed key", "n"}})) {
     frame.ask(std::array{Command::next_spill, Command::next_merge, Command::next_fetch, Command::next_failure,
                          Command::next_on_path}[*picked]);
@@ -94,7 +94,10 @@ void draw_transport(Frame& frame, Rect area) {
   const SimTime time = frame.session.playhead().time;
   const Progress progress = frame.replay().progress(time);
   area.take_left(8);
-  ui.text(area.take_left(74), fmt::format("{:.2f} s", to_seconds(time)), Font::small_bold, frame.theme.ink);
+  ui.text(area.take_left(74),
+          fmt::format("{}{:.{}f} s", frame.about(), to_seconds(time),
+                      to_seconds(time) < 1000 && !frame.replay().work().is_estimated() ? 2 : 1),
+          Font::small_bold, frame.theme.ink);
   const Rect reported = area.take_left(160, 8);
   ui.text(reported,
           fmt::format("map {:.0f}%  reduce {:.0f}%", std::floor(progress.map * 100),

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "viz/model/curves.h"
 #include "viz/model/flow_layout.h"
 #include "viz/model/merge_tree.h"
 #include "viz/model/timeline_layout.h"
@@ -15,7 +16,6 @@ namespace mrlab::viz {
 void draw_top_bar(Frame& frame, Rect area);
 void draw_chain(Frame& frame, Rect area);
 void draw_narration(Frame& frame, Rect area);
-void draw_cluster_view(Frame& frame, Rect area);
 void draw_help(Frame& frame);
 void draw_notices(Frame& frame);
 
@@ -89,7 +89,17 @@ struct SideState {
 inline constexpr const char* search_field = "search";
 void draw_side_panel(Frame& frame, Rect area, SideState& state);
 
+enum class TimelineMode : std::uint8_t { nodes, phases, rates };
+// Past this many nodes, lanes and arrows give way to plots.
+inline constexpr int most_nodes_in_detail = 100;
+
 struct TimelineState {
+  TimeWindow whole(const Replay& replay);
+  const Curves& curves(const Replay& replay);
+
+  std::optional<TimeFolds> folds;
+  std::optional<Curves> made_curves;
+  std::optional<TimelineMode> mode;  // none goes by the cluster's size
   std::optional<TimeWindow> window;  // none shows the whole run
   float scroll = 0;
   SimTime time{};
@@ -97,6 +107,21 @@ struct TimelineState {
 float timeline_height(const Replay& replay, float window_height);
 void draw_timeline(Frame& frame, Rect area, TimelineState& state);
 void draw_transport(Frame& frame, Rect area);
+void draw_node_health(Frame& frame, NodeId node, Rect row, const TimeWindow& window);
+void draw_folds(Frame& frame, const TimelineLayout& layout, Rect axis, Rect lanes);
+void draw_fault_marks(Frame& frame, Rect lanes, const TimeWindow& window);
+void draw_rate_rows(Frame& frame, Rect names, Rect area, const TimeWindow& window, const Curves& curves);
+void draw_phase_plot(Frame& frame, Rect names, Rect area, const TimeWindow& window, const Curves& curves);
+void draw_rate_panels(Frame& frame, Rect area, TimelineState& state);
 void zoom_timeline(const Session& session, double factor, std::optional<double> anchor, TimelineState& state);
+
+void draw_cluster_view(Frame& frame, Rect area, TimelineState& timeline);
+
+struct WhatIfState {
+  NodeId node = 0;
+  Point place;
+};
+// Opens for the frame's `what_if_node`.
+void draw_what_if_menu(Frame& frame, WhatIfState& state);
 
 }  // namespace mrlab::viz
