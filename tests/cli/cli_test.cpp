@@ -210,6 +210,40 @@ TEST_F(Cli, RunsMadeAtOnceAllGetTheirOwnId) {
   EXPECT_EQ(ids.size(), 10);
 }
 
+TEST_F(Cli, BreaksTheClusterFromTheCommandLine) {
+  const Outcome calm = mrlab({"run", "wordcount"});
+  EXPECT_EQ(mrlab({"run", "wordcount", "--kill", "rack1@5", "--slow", "node3=2@1"}).out, calm.out);
+  EXPECT_GT(json({"runs", "show", "last", "--json"})["seconds"],
+            json({"runs", "show", "1", "--json"})["seconds"]);
+  EXPECT_THAT(mrlab({"runs", "show", "last"}).out,
+              testing::AllOf(HasSubstr("Node2 dies"), HasSubstr("2 times as long")));
+
+  const Outcome lost = mrlab({"run", "wordcount", "-D", "dfs.replication=1", "--nodes", "2", "--kill",
+                              "node1@0", "--kill", "node2@0"});
+  EXPECT_EQ(lost.status, 1);
+  EXPECT_THAT(lost.err, HasSubstr("mrlab: the job failed because no node"));
+
+  files_before_ = files();
+  for (const auto& [option, value, cause] : {std::tuple("--kill", "node2", "NODE@SECONDS"),
+                                             {"--kill", "node9@1", "no node9"},
+                                             {"--kill", "2@1", "a name such as node2"},
+                                             {"--kill", "node2@nan", "the time must be"},
+                                             {"--slow", "node2=0.5", "how many times slower"},
+                                             {"--stands-for", "huge", "1 TB"},
+                                             {"--stands-for", "10", "more than the 10 bytes"}}) {
+    expect_refusal(mrlab({"run", "wordcount", option, value}), cause);
+  }
+}
+
+TEST_F(Cli, SaysWhatIsEstimated) {
+  const Outcome outcome = mrlab({"run", "wordcount", "--stands-for", "1GB"});
+  EXPECT_EQ(outcome.out, mrlab({"run", "wordcount", "--name", "real"}).out);
+  EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("stands for 1 GB"), HasSubstr(" (estimated)\n")));
+  EXPECT_EQ(json({"runs", "show", "1", "--json"})["estimated"], true);
+  EXPECT_EQ(json({"runs", "show", "real", "--json"})["estimated"], false);
+  EXPECT_THAT(mrlab({"trace", "1", "Hello"}).err, HasSubstr("--stands-for none"));
+}
+
 TEST_F(Cli, ADamagedRunHidesNoOtherAndLosesNoFiles) {
   for (const char* scenario : {"wordcount", "spills", "locality"}) mrlab({"run", scenario});
   scratch_.write("home/runs/2.sqlite", "broken");

@@ -110,6 +110,24 @@ TEST(FairShare, ThreadsShareCoresButNeverUseTwo) {
   EXPECT_EQ(finish_times({2}, threads), (std::vector<double>{2, 2, 3, 3}));
 }
 
+TEST(FairShare, FollowsCancelsNewCapacitiesAndUsage) {
+  EventQueue events;
+  FairShare shared(events, [](ResourceId /*resource*/, double /*load*/) {});
+  shared.add_resource(12);
+  const FairShare::Handle heavy = shared.start({{0}, 100, unlimited, {2}}, [] { ADD_FAILURE(); });
+  SimTime end{};
+  shared.start({{0}, 28}, [&] { end = events.now(); });
+  // Both go at 4 for a second. Then the one that is left goes at 12 for another, and at 3 for its last 12.
+  events.at(1s, [&] {
+    EXPECT_DOUBLE_EQ(shared.fraction_left(heavy), 0.96);
+    shared.cancel(heavy);
+  });
+  events.at(2s, [&] { shared.set_capacity(0, 6, 3); });
+  while (events.step()) {
+  }
+  EXPECT_EQ(end, 6s);
+}
+
 TEST(FairShare, AgreesWithTheDefinitionOnRandomFlows) {
   Random random(1, "fair share");
   for (int round = 0; round < 300; ++round) {

@@ -12,6 +12,7 @@
 #include "recording/recording_file.h"
 #include "recording/schema.h"
 #include "simulation/record_run.h"
+#include "support/faults.h"
 #include "support/process.h"
 #include "support/random_text.h"
 #include "support/runs.h"
@@ -43,7 +44,8 @@ class RecordingFile : public testing::Test {
 TEST_F(RecordingFile, ReadsBackWhole) {
   Random random(1, "round trip");
   for (int round = 0; round < 40; ++round) {
-    Scenario scenario = random_scenario(random);
+    Scenario scenario = round % 2 == 0 ? random_scenario(random) : random_faulty_scenario(random);
+    if (round % 8 == 0) scenario.stands_for = 20'000;
     scenario.title = "'); DROP TABLE run; --";
     scenario.followed_keys = {"the"};
     const Recording recording = simulate(scenario).last();
@@ -98,8 +100,10 @@ TEST_F(RecordingFile, ForeignDamagedAndNewerFilesAreNamedAsSuch) {
 }
 
 // Whatever passes validation must be safe to replay.
-TEST_F(RecordingFile, ADamagedCellIsRefusedOrHarmless) {
-  const Recording recording = simulate(load_scenario("spills")).last();
+class DamagedRecording : public RecordingFile, public testing::WithParamInterface<const char*> {};
+
+TEST_P(DamagedRecording, ACellIsRefusedOrHarmless) {
+  const Recording recording = simulate(load_scenario(GetParam())).last();
   std::vector<std::tuple<std::string, std::string, int>> cells;
   schema::for_each_table(recording, [&](const auto& table, const auto& rows) {
     std::apply(
@@ -127,6 +131,8 @@ TEST_F(RecordingFile, ADamagedCellIsRefusedOrHarmless) {
   }
   EXPECT_GT(refused, rounds / 5);
 }
+
+INSTANTIATE_TEST_SUITE_P(Scenarios, DamagedRecording, testing::Values("spills", "node-failure"));
 
 TEST_F(RecordingFile, EveryColumnIsDocumentedAndTheExampleQueriesRun) {
   const std::string page = read_file(Path(MRLAB_SOURCE_DIR) / "docs/recording.md");

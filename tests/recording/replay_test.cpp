@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "support/faults.h"
 #include "support/random_text.h"
 #include "support/runs.h"
 
@@ -71,8 +72,9 @@ void expect_job_counters_at_the_end(const Replay& replay) {
 
 TEST(Replay, AnySeekGivesTheStateOfStraightPlayback) {
   Random random(1, "seeking");
-  for (int round = 0; round < 60; ++round) {
-    const Replay replay(simulate(random_scenario(random)).last());
+  for (int round = 0; round < 120; ++round) {
+    const Replay replay(
+        simulate(round % 2 == 0 ? random_scenario(random) : random_faulty_scenario(random)).last());
     const std::vector<State> states = play_straight_through(replay);
     for (int jump = 0; jump < 100; ++jump) {
       const StepId step = random.below(replay.last_step() + 1);
@@ -90,7 +92,7 @@ TEST(Replay, RecordsAloneAccountForTheRecordCountersAndComeInCausalOrder) {
   using enum Counter;
   Random random(1, "order");
   for (int round = 0; round < 100; ++round) {
-    const Replay replay(simulate(random_scenario(random)).last());
+    const Replay replay(simulate(without_backups(random_scenario(random))).last());
     const JobWork& work = replay.work();
     Counts counts;
     for (StepId id = 0; id <= replay.last_step(); ++id) {

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "scenario/cluster_fields.h"
+#include "support/faults.h"
 #include "support/process.h"
 #include "support/runs.h"
 
@@ -41,6 +42,15 @@ TEST(Scenario, AMistakeGetsItsFileItsLineAndTheNearestName) {
       {"[settings]\n'dfs.blocksize' = 64\nmapreduce.job.reducers = 2", 3, "nearest is mapreduce.job.reduces"},
       {"[settings]\n'dfs.replication' = 'three'", 2, "whole number"},
       {"[settings]\n'dfs.replication' = [1]", 2, "one number"},
+      {"[[fault]]\nnode = 'node1'", 1, "needs a kind"},
+      {"[[fault]]\nkind = 'kil'", 2, "nearest is kill"},
+      {"[[fault]]\nkind = 'kill'", 1, "one of node, rack and nodes"},
+      {"[[fault]]\nkind = 'kill'\nnode = '2'", 3, "a name such as"},
+      {"[[fault]]\nkind = 'kill'\nnode = 'node1'\nat = -1", 4, "at must be a number from 0"},
+      {"[[fault]]\nkind = 'kill'\nnode = 'node1'\nfactor = 2", 4, "nearest valid one here"},
+      {"[[fault]]\nkind = 'slow'\nnode = 'node1'", 1, "how many times slower"},
+      {"[[fault]]\nkind = 'fail'\ntask = 'mapper'", 1, "needs a task"},
+      {"stands_for = 'a lot'", 1, "1 TB"},
       {"seed = 1\nseed = 2", 2, "redefine"},
       {"title = \"open", 1, ""},
   };
@@ -82,7 +92,8 @@ TEST(Scenario, SavedAndRepeatedRunsAreTheSame) {
   Random random(1, "saving");
   const Scratch scratch;
   for (int round = 0; round < 40; ++round) {
-    Scenario scenario = random_scenario(random);
+    Scenario scenario = round % 2 == 0 ? random_scenario(random) : random_faulty_scenario(random);
+    if (round % 8 == 0) scenario.stands_for = 20'000;
     scenario.title = "a \"title\"\nwith \\ 하둡";
     scenario.inputs.push_back(Input::text("file0", "the same name\r\n"));
     const FinishedRun run = simulate(scenario);

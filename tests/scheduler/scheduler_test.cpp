@@ -6,6 +6,7 @@
 
 #include "hdfs/placement.h"
 #include "recording/validate.h"
+#include "support/faults.h"
 #include "support/random_text.h"
 #include "support/runs.h"
 
@@ -116,7 +117,12 @@ TEST(Scheduler, PropertiesHoldOnRandomScenarios) {
   for (int round = 0; round < 300 && !HasFailure(); ++round) {
     const Scenario scenario = random_scenario(random);
     SCOPED_TRACE(recipe_of(scenario));
-    const Recording run = simulate(scenario).last();
+    const Recording with_backups = simulate(scenario).last();
+    validate(with_backups);
+    expect_within_capacity(with_backups);
+    expect_links_within_capacity(with_backups);
+
+    const Recording run = simulate(without_backups(scenario)).last();
     validate(run);
     expect_within_capacity(run);
     expect_links_within_capacity(run);
@@ -149,6 +155,18 @@ TEST(Scheduler, TheSameSeedGivesTheSameRecordingAtAnyThreadCount) {
     const Recording alone = without_date(simulate(scenario, 1).last());
     for (const int threads : {2, 7})
       ASSERT_TRUE(without_date(simulate(scenario, threads).last()) == alone) << recipe_of(scenario);
+  }
+}
+
+TEST(Scheduler, FaultsLeaveContainersSlotsAndLinksWithinCapacity) {
+  Random random(1, "capacity");
+  for (int round = 0; round < 150 && !HasFailure(); ++round) {
+    const Scenario scenario = random_faulty_scenario(random);
+    SCOPED_TRACE(recipe_of(scenario));
+    const Recording run = simulate(scenario).last();
+    expect_within_capacity(run);
+    if (!run.info.is_grouped) expect_links_within_capacity(run);
+    ASSERT_TRUE(without_date(simulate(scenario, 3).last()) == without_date(run));
   }
 }
 

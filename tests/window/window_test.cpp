@@ -289,6 +289,34 @@ TEST_F(Display, ShowsWhyAJobFailed) {
   }
 }
 
+TEST_F(Display, AsksWhatIfANodeDiedAndPlaysOn) {
+  open({"--scenario", "wordcount", "--show", "cluster", "--at", "5"});
+  const int steps = state()["last_step"];
+  point_at("node:node1", 0.9, 0.6);
+  xdotool({"click", "3"});
+  click("what if:Kill node1#1");
+  ASSERT_TRUE(becomes("parent", "1"));
+  EXPECT_TRUE(becomes("recorded_as", "2"));
+  EXPECT_THAT(state()["sentence"], HasSubstr("Node1 dies"));
+  EXPECT_NEAR(state()["seconds"], 5, 1e-6);
+  EXPECT_TRUE(shows("dead, not yet noticed"));
+
+  press({"Escape"});
+  point_at("lane:node1");
+  xdotool({"click", "3"});
+  click("what if:Bring back node1#1");
+  ASSERT_TRUE(becomes("parent", "2"));
+  press({"End"});
+  EXPECT_TRUE(becomes("counters/REDUCE_OUTPUT_RECORDS", 5));
+  click("parent");
+  ASSERT_TRUE(becomes("recorded_as", "2"));
+  click("parent");
+  EXPECT_TRUE(becomes("last_step", steps));
+
+  press({"Home", "w"});
+  EXPECT_TRUE(eventually([&] { return state()["targets"].contains("what if:Make it 10× slower#2"); }));
+}
+
 TEST_F(Display, WithoutOpenGlSaysSo) {
   stop_display();
   start_display({"-extension", "GLX"});
@@ -317,13 +345,24 @@ void expect_tidy(const Json& texts, double width, double height) {
 class Pictures : public Display, public testing::WithParamInterface<std::string> {};
 
 TEST_P(Pictures, NoTextOverlapsIsCutOffOrLeavesTheWindow) {
+  const Scenario scenario = load_scenario(GetParam());
+  Words source = {"view", "--scenario", GetParam()};
+  std::array times = {"6.3", "99"};
+  if (!scenario.faults.empty()) times = {"19.5", "660"};
+  if (scenario.stands_for > 0) {
+    ASSERT_EQ(mrlab({"run", GetParam(), "--json"}).status, 0);
+    source = {"view", "last"};
+    times = {"99", "240.5"};
+  }
   for (const auto& [width, height] : {std::pair(1280, 720), {1920, 1080}}) {
     for (const char* view : {"start", "flow", "cluster", "task", "edit"}) {
-      for (const char* seconds : {"6.3", "99"}) {
+      for (const char* seconds : times) {
         SCOPED_TRACE(fmt::format("{} at {} s, {}x{}", view, seconds, width, height));
-        const Outcome outcome = mrlab({"view", "--scenario", GetParam(), "--show", view, "--at", seconds,
-                                       "--size", fmt::format("{}x{}", width, height), "--screenshot",
-                                       "view.png", "--state-file", "state.json"});
+        Words command = source;
+        command.insert(command.end(),
+                       {"--show", view, "--at", seconds, "--size", fmt::format("{}x{}", width, height),
+                        "--screenshot", "view.png", "--state-file", "state.json"});
+        const Outcome outcome = mrlab(command);
         ASSERT_EQ(outcome.status, 0) << outcome.err;
         EXPECT_GT(read_file(scratch_.path() / "view.png").size(), 60'000)
             << "a blank picture packs far smaller";
