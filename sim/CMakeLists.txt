@@ -50,3 +50,4 @@ install(TARGETS mrlab mrlab-worker)
 
 include(shell/targets.cmake)
 include(java/targets.cmake)
+include(study/targets.cmake)

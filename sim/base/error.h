@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <stdexcept>
-#include <string>
 #include <utility>
 
 namespace mrlab {
@@ -12,14 +11,6 @@ namespace mrlab {
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
-};
-
-// With lines that another program printed, to show before the message.
-class ErrorWithDetail : public Error {
- public:
-  ErrorWithDetail(const std::string& message, std::string lines) : Error(message), detail(std::move(lines)) {}
-
-  std::string detail;
 };
 
 template <class... Args>

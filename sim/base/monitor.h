@@ -20,10 +20,15 @@ class Monitor {
     double fraction;
   };
 
+  Monitor() = default;
+  // For a part of the work, which is cancelled with the whole and reports its progress to no one.
+  explicit Monitor(const Monitor* whole) : whole_(whole) {}
+
   // Safe in a signal handler.
   void cancel() { cancelled_ = true; }
   void throw_if_cancelled() const {
     if (cancelled_.load(std::memory_order_relaxed)) throw Cancelled();
+    if (whole_ != nullptr) whole_->throw_if_cancelled();
   }
 
   // `stage` must be a literal, and is empty while there is nothing to report. `total` is in the units that
@@ -44,6 +49,7 @@ class Monitor {
   }
 
  private:
+  const Monitor* whole_ = nullptr;
   std::atomic<bool> cancelled_ = false;
   std::atomic<const char*> stage_ = "starting";
   std::atomic<std::int64_t> done_ = 0;

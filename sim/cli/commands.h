@@ -6,6 +6,10 @@
 #include <string_view>
 #include <vector>
 
+namespace mrlab {
+struct Scenario;
+}
+
 // Each subcommand's options, as typed, and the function that carries it out.
 namespace mrlab::cli {
 
@@ -27,9 +31,10 @@ struct RunOptions {
   bool json = false;
   bool view = false;
 };
+Scenario scenario_from(const RunOptions& options);
 void run(const RunOptions& options);
 
-void list_runs(bool json);
+void list_runs(const std::string& search, bool json);
 void show_run(const std::string& run, bool json);
 void remove_run(const std::string& run);
 

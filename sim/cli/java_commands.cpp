@@ -32,6 +32,7 @@ int run_java(const Scenario& site, const std::optional<Path>& program, std::vect
   simulation.run_in(shell);
   const SavedRun run =
       record_run(simulation, workspace, {platform::core_count(), {}}, TerminalMonitor().monitor());
+  fmt::print(stderr, "{}", text_of(run.findings));
   if (!run.jobs.empty()) print_farewell(run);
   return run.exit_status;
 }

@@ -12,6 +12,7 @@
 #include "base/utf8.h"
 #include "cli/java_commands.h"
 #include "cli/report.h"
+#include "diagnosis/diagnose.h"
 #include "filesystem/file_system.h"
 #include "filesystem/paths.h"
 #include "java/installation.h"
@@ -82,7 +83,8 @@ class Submission {
   bool run(const std::vector<std::string>& inputs, const std::string& output) {
     scenario.output_path = file_system_.absolute(output);
     if (file_system_.status(scenario.output_path))
-      fail("Output directory {} already exists", hdfs_uri(scenario.output_path));
+      throw ErrorWithDetail(fmt::format("Output directory {} already exists", hdfs_uri(scenario.output_path)),
+                            "", {output_exists(scenario.output_path)});
     file_system_.check_may_create(scenario.output_path);
     for (const std::string& list : inputs) {
       for (const std::string& pattern : comma_list(list)) add_input(file_system_.absolute(pattern));
@@ -105,7 +107,9 @@ class Submission {
     std::erase_if(matches, [](const FileStatus& match) { return is_hidden_name(base_name(match.path)); });
     if (matches.empty() && pattern.find_first_of("*?[{") != std::string::npos)
       fail("Input Pattern {} matches 0 files", hdfs_uri(pattern));
-    if (matches.empty()) fail("Input path does not exist: {}", hdfs_uri(pattern));
+    if (matches.empty())
+      throw ErrorWithDetail(fmt::format("Input path does not exist: {}", hdfs_uri(pattern)), "",
+                            {input_missing(pattern)});
     const bool is_recursive = JobSettings::from(scenario.configuration).input_recursive;
     for (const FileStatus& match : matches) add_entry(match, true, is_recursive);
   }
@@ -141,6 +145,12 @@ class Submission {
   Workspace workspace_ = Workspace::from_environment();
   FileSystem file_system_;
 };
+
+void print_error(std::string_view start, const Error& error) {
+  const auto* detailed = dynamic_cast<const ErrorWithDetail*>(&error);
+  fmt::print(stderr, "{}{}\n{}", start, printable(error.what()),
+             detailed != nullptr ? text_of(detailed->findings) : "");
+}
 
 struct StreamingPaths {
   std::vector<std::string> inputs;
@@ -233,7 +243,7 @@ int run_streaming(const Scenario& site, std::vector<std::string> arguments) {
   } catch (const Cancelled&) {
     throw;
   } catch (const Error& error) {
-    fmt::print(stderr, "{}{}\n", status == 5 ? "Error Launching job : " : "", printable(error.what()));
+    print_error(status == 5 ? "Error Launching job : " : "", error);
   }
   fmt::print(stderr, "Streaming Command Failed!\n");
   return status;
@@ -261,7 +271,7 @@ int run_jar(const Scenario& site, std::vector<std::string> arguments) {
   } catch (const Cancelled&) {
     throw;
   } catch (const Error& error) {
-    fmt::print(stderr, "{}\n", printable(error.what()));
+    print_error("", error);
     return 255;
   }
 }

@@ -5,6 +5,19 @@
 
 namespace mrlab::cli {
 
+Json findings_as_json(std::span<const Finding> findings) {
+  Json list = Json::array();
+  for (const Finding& finding : findings) {
+    list.push_back({{"id", finding.id},
+                    {"severity", name_of(finding.severity)},
+                    {"message", finding.message},
+                    {"evidence", finding.evidence},
+                    {"source_line", finding.source_line},
+                    {"fix", finding.fix}});
+  }
+  return list;
+}
+
 Json run_as_json(std::optional<RunId> id, const RunSummary& run) {
   Json counters = Json::object();
   for (const auto& [counter, value] : run.counters) counters[std::string(name_of(counter))] = value;
@@ -13,12 +26,13 @@ Json run_as_json(std::optional<RunId> id, const RunSummary& run) {
     counters[counters.contains(name) ? fmt::format("{}.{}", group, name) : name] = value;
   return {{"id", id ? Json(std::to_string(*id)) : Json()},
           {"name", run.info.name},
+          {"note", run.info.note},
           {"status", name_of(run.info.status)},
           {"seconds", to_seconds(run.info.duration)},
           {"estimated", run.info.is_estimated()},
           {"parent", run.info.parent.empty() ? Json() : Json(run.info.parent)},
           {"counters", std::move(counters)},
-          {"findings", Json::array()}};
+          {"findings", findings_as_json(run.findings)}};
 }
 
 void print_json(const Json& value) {

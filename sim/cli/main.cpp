@@ -7,7 +7,7 @@
 #include "base/file.h"
 #include "base/program.h"
 #include "base/text.h"
-#include "cli/commands.h"
+#include "cli/study_commands.h"
 
 namespace mrlab::cli {
 namespace {
@@ -18,12 +18,10 @@ void add_repeatable(CLI::App& command, const std::string& name, std::vector<std:
   command.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
 }
 
-void add_run(CLI::App& app, RunOptions& options) {
-  CLI::App& command = *app.add_subcommand("run", "Run a scenario and record it");
-  command.footer("Example: mrlab run wordcount --input books/ --output counts -D mapreduce.job.reduces=2");
+// What `run` and `sweep` share.
+void add_scenario_options(CLI::App& command, RunOptions& options) {
   command.add_option("scenario", options.scenario, "A bundled scenario or a TOML file")->required();
   add_repeatable(command, "--input", options.inputs, "PATH", "Read this local file or folder instead");
-  command.add_option("--output", options.output, "Copy the output to this new folder")->type_name("DIR");
   add_repeatable(command, "-D", options.definitions, "KEY=VALUE", "Set one of Hadoop's keys");
   command.add_flag("--no-combiner", options.no_combiner, "Run without the job's combiner");
   command.add_option("--cluster", options.cluster, "hadoop3, hadoop1 or a TOML file")->type_name("NAME");
@@ -37,51 +35,120 @@ void add_run(CLI::App& app, RunOptions& options) {
       .add_option("--stands-for", options.stands_for,
                   "Take the input as a sample of this much, such as 1TB, or `none`")
       ->type_name("SIZE");
+  command.add_option("--name", options.name, "Name the run")->type_name("NAME");
+}
+
+void add_run(CLI::App& app, RunOptions& options) {
+  CLI::App& command = *app.add_subcommand("run", "Run a scenario and record it");
+  command.footer("Example: mrlab run wordcount --input books/ --output counts -D mapreduce.job.reduces=2");
+  add_scenario_options(command, options);
+  command.add_option("--output", options.output, "Copy the output to this new folder")->type_name("DIR");
   add_repeatable(command, "--follow", options.followed_keys, "KEY",
                  "Keep this key's whole path in a large run");
-  command.add_option("--name", options.name, "Name the run")->type_name("NAME");
   command.add_option("--threads", options.threads, "Real threads to use; changes no result")->type_name("N");
   command.add_flag("--json", options.json, "Print the run's status and counters as JSON");
   command.add_flag("--view", options.view, "Open the run in the window");
   command.callback([&options] { run(options); });
 }
 
+void add_sweep(CLI::App& app, SweepOptions& options) {
+  CLI::App& command = *app.add_subcommand("sweep", "Run a scenario for each value of one or two settings");
+  command.footer("Example: mrlab sweep wordcount --vary reducers=1,2,4 --vary combiner=on,off");
+  add_repeatable(command, "--vary", options.axes, "KEY=A,B,C",
+                 "reducers, blocksize, nodes, buffer, combiner, seed, or one of Hadoop's keys");
+  add_scenario_options(command, options.run);
+  command.add_option("--csv", options.csv, "Also write the table to this new file")->type_name("FILE");
+  command.add_option("--keep", options.kept_points, "Record this point as a run")
+      ->type_name("POINT")
+      ->allow_extra_args(false);
+  command.add_flag("--json", options.run.json, "Print JSON");
+  command.callback([&options] { sweep(options); });
+}
+
 struct RunQuery {
   std::string run;
-  std::string key;
+  std::string argument;  // what follows the run
   std::optional<int> job;
   bool json = false;
+  bool with_code = false;
+  bool with_input = false;
+  bool trusts = false;
 };
 
-CLI::App& add_query(CLI::App& parent, const std::string& name, const std::string& help, RunQuery& query) {
+CLI::App& add_query(CLI::App& parent, const std::string& name, const std::string& help,
+                    const std::string& example, RunQuery& query) {
   CLI::App& command = *parent.add_subcommand(name, help);
+  command.footer("Example: mrlab " + example);
   command.add_option("run", query.run, "An id, a name, `last` or a recording's file")->required();
   return command;
 }
 
+void add_documents(CLI::App& runs, RunQuery& query) {
+  add_query(runs, "name", "Give a run another name", "runs name last baseline", query)
+      .callback([&query] { relabel(query.run, query.argument, std::nullopt); })
+      ->add_option("name", query.argument, "The new name")
+      ->required();
+  add_query(runs, "note", "Write a note on a run", "runs note last 'before the combiner'", query)
+      .callback([&query] { relabel(query.run, std::nullopt, query.argument); })
+      ->add_option("note", query.argument, "The text; '' removes it")
+      ->required();
+  CLI::App& exporting = add_query(runs, "export", "Write a run to a file that can be handed out",
+                                  "runs export last demo.sqlite --code", query);
+  exporting
+      .add_option("file", query.argument,
+                  "A new file: .json for a Chrome trace, .svg for the timeline, or else a recording")
+      ->required();
+  exporting.add_flag("--code", query.with_code, "Put the job's code in");
+  exporting.add_flag("--input", query.with_input, "Put the whole input and output in");
+  exporting.callback([&query] { export_to(query.run, query.argument, query.with_code, query.with_input); });
+  runs.add_subcommand("import", "Add an exported run to your own")
+      ->footer("Example: mrlab runs import demo.sqlite")
+      ->callback([&query] { import_from(query.argument); })
+      ->add_option("file", query.argument, "The exported file")
+      ->required();
+}
+
 void add_runs(CLI::App& app, RunQuery& query) {
-  CLI::App& runs = *app.add_subcommand("runs", "List, show or remove recorded runs");
+  CLI::App& runs = *app.add_subcommand("runs", "List, show, label, export, import or remove recorded runs");
   runs.require_subcommand(1)->footer("Example: mrlab runs show last");
-  runs.add_subcommand("list", "List the runs, oldest first")
-      ->callback([&query] { list_runs(query.json); })
-      ->add_flag("--json", query.json, "Print JSON");
-  add_query(runs, "show", "Show a run's tasks, files and job log", query)
+  CLI::App& list = *runs.add_subcommand("list", "List the runs, oldest first");
+  list.footer("Example: mrlab runs list --search failed");
+  list.add_option("--search", query.argument,
+                  "Only those with these words in their name, note, job, status or findings")
+      ->type_name("WORDS");
+  list.add_flag("--json", query.json, "Print JSON");
+  list.callback([&query] { list_runs(query.argument, query.json); });
+  add_query(runs, "show", "Show a run's tasks, files, job log and findings", "runs show last", query)
       .callback([&query] { show_run(query.run, query.json); })
       ->add_flag("--json", query.json, "Print JSON");
-  add_query(runs, "rm", "Remove a run and its stored files", query).callback([&query] {
+  add_documents(runs, query);
+  add_query(runs, "rm", "Remove a run and its stored files", "runs rm 3", query).callback([&query] {
     remove_run(query.run);
   });
 }
 
+void add_compare_and_check(CLI::App& app, RunQuery& query) {
+  CLI::App& comparing =
+      add_query(app, "compare", "Say how two runs differ, and where the time went", "compare 1 last", query);
+  comparing.add_option("other", query.argument, "The run to hold against it")->required();
+  comparing.add_flag("--json", query.json, "Print JSON");
+  comparing.callback([&query] { compare(query.run, query.argument, query.json); });
+  CLI::App& checking = add_query(app, "check", "Repeat a job in other ways, and see whether its answer holds",
+                                 "check last", query);
+  checking.add_flag("--json", query.json, "Print JSON");
+  checking.add_flag("--trust", query.trusts, "Do not ask before running the code of an imported run");
+  checking.callback([&query] { check(query.run, query.json, query.trusts); });
+}
+
 void add_trace(CLI::App& app, RunQuery& query) {
-  CLI::App& command = add_query(app, "trace", "Print a key's path, from input lines to part file", query);
-  command.footer("Example: mrlab trace last Hello");
-  command.add_option("key", query.key, "The key, as text")->required();
+  CLI::App& command =
+      add_query(app, "trace", "Print a key's path, from input lines to part file", "trace last Hello", query);
+  command.add_option("key", query.argument, "The key, as text")->required();
   command.add_flag("--json", query.json, "Print JSON");
   command.add_option("--job", query.job, "Which job of a chain, counted from 1")
       ->type_name("N")
       ->check(CLI::PositiveNumber.description(""));
-  command.callback([&query] { trace(query.run, query.key, query.json, query.job); });
+  command.callback([&query] { trace(query.run, query.argument, query.json, query.job); });
 }
 
 void add_shell(CLI::App& app, ShellOptions& options) {
@@ -103,11 +170,14 @@ void run_own_command(int argc, char** argv) {
   app.require_subcommand(1)->footer("Example: mrlab run wordcount --view");
   RunOptions run_options;
   ShellOptions shell_options;
+  SweepOptions sweep_options;
   RunQuery query;
   add_run(app, run_options);
   app.add_subcommand("view", "Open the window");
   add_runs(app, query);
   add_trace(app, query);
+  add_compare_and_check(app, query);
+  add_sweep(app, sweep_options);
   add_shell(app, shell_options);
 
   std::vector<std::string_view> names;

@@ -10,7 +10,7 @@ namespace mrlab::cli {
 
 SavedRun run_and_log(const Simulation& simulation, const Workspace& workspace, const RecordOptions& options) {
   SavedRun run = record_run(simulation, workspace, options, TerminalMonitor().monitor());
-  fmt::print(stderr, "{}{}", job_log(run.jobs), printable_lines(run.printed));
+  fmt::print(stderr, "{}{}{}", job_log(run.jobs), printable_lines(run.printed), text_of(run.findings));
   return run;
 }
 

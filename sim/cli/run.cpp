@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 #include <unistd.h>
 
 #include <algorithm>
@@ -31,29 +32,6 @@ Number whole_number(std::string_view option, const std::string& text, Number low
   return number;
 }
 
-Scenario scenario_from(const RunOptions& options) {
-  Scenario scenario = load_scenario(options.scenario, options.cluster);
-  if (!options.inputs.empty()) scenario.use_local_inputs({options.inputs.begin(), options.inputs.end()});
-  if (scenario.inputs.empty()) fail("{} has no [[input]]; add one, or use --input", options.scenario);
-  for (const std::string& definition : options.definitions) scenario.configuration.set(definition);
-  if (options.no_combiner) scenario.use_combiner = false;
-  if (options.nodes) scenario.cluster.nodes = whole_number("--nodes", *options.nodes, 1, limits::nodes);
-  if (options.seed) {
-    scenario.seed =
-        whole_number<std::int64_t>("--seed", *options.seed, 0, std::numeric_limits<std::int64_t>::max());
-  }
-  for (const std::string& kill : options.kills) scenario.faults.push_back(parse_kill(kill));
-  for (const std::string& slowdown : options.slowdowns) scenario.faults.push_back(parse_slow(slowdown));
-  if (options.stands_for) scenario.stands_for = parse_full_size(*options.stands_for);
-  scenario.followed_keys.insert(scenario.followed_keys.end(), options.followed_keys.begin(),
-                                options.followed_keys.end());
-  if (options.name) {
-    Workspace::check_name(*options.name);
-    scenario.name = *options.name;
-  }
-  return scenario;
-}
-
 // The part files, one after another. A terminal gets only their first lines.
 void print_output(const FinishedRun& run) {
   std::vector<FileId> parts;
@@ -79,16 +57,49 @@ void print_output(const FinishedRun& run) {
   if (is_cut) fmt::print(stderr, "… and more. For all of it, use --output DIR or redirect to a file.\n");
 }
 
+// A program that ran no job has no run to print, but may have findings.
+SavedRun run_or_explain(const RunOptions& options, const RecordOptions& record_options) {
+  try {
+    return run_and_log(Simulation(scenario_from(options)), Workspace::from_environment(), record_options);
+  } catch (const ErrorWithDetail& error) {
+    if (options.json)
+      print_json({{"id", Json()}, {"status", "failed"}, {"findings", findings_as_json(error.findings)}});
+    throw;
+  }
+}
+
 }  // namespace
+
+Scenario scenario_from(const RunOptions& options) {
+  Scenario scenario = load_scenario(options.scenario, options.cluster);
+  if (!options.inputs.empty()) scenario.use_local_inputs({options.inputs.begin(), options.inputs.end()});
+  if (scenario.inputs.empty() && !scenario.java)
+    fail("{} has no [[input]]; add one, or use --input", options.scenario);
+  for (const std::string& definition : options.definitions) scenario.configuration.set(definition);
+  if (options.no_combiner) scenario.use_combiner = false;
+  if (options.nodes) scenario.cluster.nodes = whole_number("--nodes", *options.nodes, 1, limits::nodes);
+  if (options.seed) {
+    scenario.seed =
+        whole_number<std::int64_t>("--seed", *options.seed, 0, std::numeric_limits<std::int64_t>::max());
+  }
+  for (const std::string& kill : options.kills) scenario.faults.push_back(parse_kill(kill));
+  for (const std::string& slowdown : options.slowdowns) scenario.faults.push_back(parse_slow(slowdown));
+  if (options.stands_for) scenario.stands_for = parse_full_size(*options.stands_for);
+  scenario.followed_keys.insert(scenario.followed_keys.end(), options.followed_keys.begin(),
+                                options.followed_keys.end());
+  if (options.name) {
+    Workspace::check_name(*options.name);
+    scenario.name = *options.name;
+  }
+  return scenario;
+}
 
 void run(const RunOptions& options) {
   RecordOptions record_options;
   record_options.threads =
       options.threads ? whole_number("--threads", *options.threads, 1, 256) : platform::core_count();
   if (options.output) record_options.output_folder = *options.output;
-  const Workspace workspace = Workspace::from_environment();
-  const Simulation simulation(scenario_from(options));
-  const SavedRun run = run_and_log(simulation, workspace, record_options);
+  const SavedRun run = run_or_explain(options, record_options);
 
   const bool failed = run.last().info.status == Status::failed;
   if (options.json) {

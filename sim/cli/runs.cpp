@@ -9,6 +9,7 @@
 #include "cli/commands.h"
 #include "cli/json_output.h"
 #include "recording/recording_file.h"
+#include "study/documents.h"
 
 namespace mrlab::cli {
 namespace {
@@ -35,6 +36,7 @@ void print_details(const Recording& run) {
              info.uses_combiner ? "on" : "off", counted(info.maps, "map"), counted(info.reduces, "reducer"));
   fmt::print("cluster {}, {} in {}, seed {}\n", printable(info.cluster), counted(info.nodes, "node"),
              counted(info.racks, "rack"), info.seed);
+  if (!info.note.empty()) fmt::print("note: {}", printable_lines(info.note + "\n"));
   if (!info.parent.empty())
     fmt::print("a what-if of run {}, from {:.1f} s on\n", printable(info.parent), to_seconds(info.branched));
   if (info.is_estimated()) fmt::print("{}\n", estimate_note(info));
@@ -66,7 +68,7 @@ void print_details(const Recording& run) {
 
 }  // namespace
 
-void list_runs(bool json) {
+void list_runs(const std::string& search, bool json) {
   const Workspace workspace = Workspace::from_environment();
   Json list = Json::array();
   constexpr std::string_view row = "{:>4}  {:<16}  {:<10}  {:>8}  {:>6}  {:>7}  {}\n";
@@ -74,6 +76,7 @@ void list_runs(bool json) {
   for (const RunId id : workspace.run_ids()) {
     try {
       const RunSummary run = read_summary(workspace.file_of(id));
+      if (!matches_search(run, search)) continue;
       if (json) {
         list.push_back(run_as_json(id, run));
       } else {
@@ -97,7 +100,7 @@ void show_run(const std::string& run, bool json) {
   }
   const std::vector<Recording> jobs = read_recording(file);
   for (const Recording& job : jobs) print_details(job);
-  fmt::print("{}", job_log(jobs));
+  fmt::print("{}{}", job_log(jobs), text_of(summary_of(jobs).findings));
 }
 
 void remove_run(const std::string& run) {

@@ -1,10 +1,12 @@
 #include "java/compile.h"
 
 #include <fmt/ranges.h>
+#include <re2/re2.h>
 #include <xxhash.h>
 
 #include <algorithm>
 
+#include "base/finding.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "base/utf8.h"
@@ -22,19 +24,39 @@ void check_encoding(const std::string& name, std::string_view text) {
     line += static_cast<int>(next.code == '\n');
     text.remove_prefix(next.length);
   }
-  fail(
-      "cannot compile {0}: line {1} is not UTF-8; save the file as UTF-8, or convert it, say with `iconv -f "
-      "GBK -t UTF-8`",
-      name, line);
+  throw ErrorWithDetail(
+      "the program does not compile", "",
+      {{"gbk-source", Severity::error,
+        "The source is not UTF-8. Editors on a Chinese or Korean Windows save GBK or EUC-KR.",
+        fmt::format("In {}, line {} is not UTF-8.", name, line),
+        "Save the file as UTF-8, or convert it: iconv -f GBK -t UTF-8"}});
 }
 
-// Code that is copied from a web page has these in place of its spaces.
-std::string advice_for(std::string_view output) {
-  const bool has_odd_space = output.find("'\\u00a0'") != std::string_view::npos ||
-                             output.find("'\\u3000'") != std::string_view::npos;
-  return has_odd_space ? "That character only looks like a space. Replace them all: sed -i 's/\\xc2\\xa0/ "
-                         "/g; s/\\xe3\\x80\\x80/ /g' FILE"
-                       : "";
+// `text` is all the sources.
+std::vector<Finding> findings_in(const std::string& output, const std::string& text) {
+  if (RE2::PartialMatch(output, R"(illegal character: '\\u(00a0|3000|200b)')")) {
+    return {{"no-break-space", Severity::error,
+             "The source has characters that only look like spaces. Code that is copied from a web page "
+             "often has.",
+             output.substr(0, output.find('\n')),
+             R"(Replace them all: sed -i 's/\xc2\xa0/ /g; s/\xe3\x80\x80/ /g; s/\xe2\x80\x8b//g' FILE)"}};
+  }
+  std::string old_import;
+  std::string new_import;
+  const bool imports_both =
+      RE2::PartialMatch(text, R"(import\s+(org\.apache\.hadoop\.mapred\.[\w.*]+))", &old_import) &&
+      RE2::PartialMatch(text, R"(import\s+(org\.apache\.hadoop\.mapreduce\.[\w.*]+))", &new_import);
+  if (imports_both && RE2::PartialMatch(output,
+                                        "ambiguous|incompatible types|interface expected|no suitable "
+                                        "method|cannot be applied|already defined|class Context")) {
+    return {
+        {"mixed-api-imports", Severity::error,
+         "Hadoop has an old API and a new one, with classes of the same names, and this program mixes them.",
+         fmt::format("It imports both {} and {}.", old_import, new_import),
+         "Import from org.apache.hadoop.mapreduce only. Its formats are in mapreduce.lib.input and "
+         "mapreduce.lib.output."}};
+  }
+  return {};
 }
 
 }  // namespace
@@ -49,6 +71,7 @@ Path compile(const Installation& java, const std::map<std::string, ContentPtr>& 
     check_encoding(name, text);
     identity += fmt::format("\n{} {}\n{}", name, text.size(), text);
   }
+  const std::string texts = identity;
   // A library's constants are compiled in.
   for (const std::string& library : libraries) {
     if (std::filesystem::is_regular_file(library)) identity += read_file(library);
@@ -80,7 +103,7 @@ Path compile(const Installation& java, const std::map<std::string, ContentPtr>& 
                     collect,
                     collect})
           .finish() != 0)
-    throw ErrorWithDetail("the program does not compile", output + advice_for(output));
+    throw ErrorWithDetail("the program does not compile", output, findings_in(output, texts));
   File::open(folder.path() / "program.jar").sync();
   move_file(folder.path() / "program.jar", jar);
   return jar;

@@ -93,7 +93,12 @@ class JavaAttempt : public AttemptCode {
         service_(jvm_) {}
   JavaAttempt(const JavaAttempt&) = delete;
   JavaAttempt& operator=(const JavaAttempt&) = delete;
-  ~JavaAttempt() override { append_to_log(task_.log, jvm_.take_printed()); }
+  ~JavaAttempt() override {
+    append_to_log(task_.log, jvm_.take_printed());
+    task_.remarks = jvm_.take_remarks();
+    // Several threads make them.
+    std::ranges::sort(task_.remarks, {}, &Remark::kind);
+  }
 
   void start() {
     jvm_.set_patience({job_.limits.hang_seconds, job_.limits.task_output_limit});

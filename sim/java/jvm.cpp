@@ -92,7 +92,18 @@ std::string Jvm::take_printed() {
   return std::exchange(printed_, {});
 }
 
+std::vector<Remark> Jvm::take_remarks() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(remarks_, {});
+}
+
 void Jvm::answer(Message message) {
+  if (message.kind == Kind::remark) {
+    const std::scoped_lock lock(mutex_);
+    remarks_.push_back({std::string(message.body.text()), message.body.texts()});
+    lanes_[0].send(Writer(Kind::answer).finish());
+    return;
+  }
   if (message.kind != Kind::pulse) {
     has_progressed_ = true;
     if (std::optional<Writer> reply = files_.serve(message)) lanes_[0].send(reply->finish());

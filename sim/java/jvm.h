@@ -59,6 +59,7 @@ class Jvm {
   static void check_kind(Message message, std::initializer_list<Kind> kinds);
   // The end of what it has printed since the last call.
   std::string take_printed();
+  std::vector<Remark> take_remarks();
   // Returns the exit code, or 128 plus the signal.
   int wait();
 
@@ -80,6 +81,7 @@ class Jvm {
   std::atomic<bool> has_progressed_ = false;
   double idle_at_progress_ = 0;
   std::mutex mutex_;
+  std::vector<Remark> remarks_;
   std::string printed_;
   std::atomic<std::int64_t> printed_bytes_ = 0;
   std::string place_;  // in the learner's code, when it last stood still

@@ -19,6 +19,8 @@ enum class Kind : std::uint8_t {
   refused,  // the cause
   pulse,    // on the files lane: whether the attempt has made progress, and if not, where it is
 
+  remark,  // on the files lane: its kind and its facts
+
   // The driver's main lane.
   start,        // to it: the program and its arguments
   submit,       // from it: a job's settings and splits

@@ -1,4 +1,4 @@
-mrlab_library(java PUBLIC mrlab_filesystem mrlab_process absl::flat_hash_map absl::strings PRIVATE PkgConfig::xxhash)
+mrlab_library(java PUBLIC mrlab_filesystem mrlab_process absl::flat_hash_map absl::strings PRIVATE PkgConfig::re2 PkgConfig::xxhash)
 target_link_libraries(mrlab_simulation PUBLIC mrlab_java)
 
 # The bridge is built where a JDK and the jars of bridge/pom.xml are at hand. Without it, only Java jobs cannot run.

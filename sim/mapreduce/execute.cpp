@@ -95,6 +95,7 @@ class Execution {
              {maps_ + reduces_, bytes_of(request.splits), request.followed_keys}},
         tasks_(maps_ + reduces_),
         failures_(maps_ + reduces_),
+        remarks_(maps_ + reduces_),
         outputs_(maps_) {
     work_.splits.assign(request.splits.begin(), request.splits.end());
     work_.maps = maps_;
@@ -114,6 +115,10 @@ class Execution {
     gather();
     JobResult result{std::move(work_), {}};
     for (std::optional<TaskContext>& task : tasks_) result.files.push_back(std::move(task->files));
+    for (TaskId id = 0; id < count_of(remarks_); ++id) {
+      for (Remark& remark : remarks_[id])
+        result.remarks.push_back({std::move(remark.kind), std::move(remark.facts), id});
+    }
     return result;
   }
 
@@ -159,15 +164,23 @@ class Execution {
     return *tasks_[id];
   }
 
+  void run_attempt(TaskContext& task, const std::function<void(TaskContext&)>& attempt) const {
+    const std::unique_ptr<AttemptCode> code = request_.start_attempt(task.environment);
+    task.code = code.get();
+    task.lineage.show_map_output_as(code->map_output_texts());
+    attempt(task);
+    if (request_.settings.retries_first_tasks && task.environment.number == 0 &&
+        task.environment.attempt == 0)
+      throw std::runtime_error("its result was thrown away, to test a retry (mrlab.check.retry)");
+  }
+
   void try_task(TaskId id, const std::function<void(TaskContext&)>& attempt) {
     for (int left = id < maps_ ? request_.settings.map_attempts : request_.settings.reduce_attempts; left > 0;
          --left) {
       TaskContext& task = begin_attempt(id);
       try {
-        const std::unique_ptr<AttemptCode> code = request_.start_attempt(task.environment);
-        task.code = code.get();
-        task.lineage.show_map_output_as(code->map_output_texts());
-        attempt(task);
+        run_attempt(task, attempt);
+        remarks_[id] = std::move(task.environment.remarks);
         return;
       } catch (const Error&) {
         throw;
@@ -175,6 +188,7 @@ class Execution {
         throw;
       } catch (const std::exception& failure) {
         failures_[id].push_back({id, failure.what(), task.environment.log});
+        remarks_[id] = std::move(task.environment.remarks);
         if (dynamic_cast<const HopelessTask*>(&failure) != nullptr) break;
       }
     }
@@ -185,7 +199,9 @@ class Execution {
   void forget_after(TaskId failed) {
     for (TaskId id = failed; id < count_of(tasks_); ++id) {
       tasks_[id].emplace(job_);
-      if (id > failed) failures_[id].clear();
+      if (id == failed) continue;
+      failures_[id].clear();
+      remarks_[id].clear();
     }
     for (Segment& segment : work_.segments) {
       if (segment.map >= failed) segment.records = segment.bytes = 0;
@@ -217,6 +233,7 @@ class Execution {
   JobWork work_;
   std::vector<std::optional<TaskContext>> tasks_;
   std::vector<std::vector<Failure>> failures_;
+  std::vector<std::vector<Remark>> remarks_;
   std::vector<MapOutput> outputs_;
 };
 

@@ -31,6 +31,7 @@ struct Host {
 struct JobResult {
   JobWork work;
   std::vector<std::vector<PartFile>> files;  // by task
+  std::vector<Remark> remarks = {};          // of each task's last attempt
 };
 
 // Fails for a job with too many segments to shuffle.

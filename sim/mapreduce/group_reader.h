@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <utility>
 
 #include "base/byte_buffer.h"
@@ -41,6 +42,13 @@ class GroupReader {
     --repeats_left_;
     return true;
   }
+  // Whether next_value() has been false for this group.
+  bool is_drained() const { return !record_is_in_group_; }
+  // For code that asks for the values again after that.
+  void note_second_pass() {
+    if (!second_pass_key_) second_pass_key_ = key();
+  }
+  const std::optional<std::string>& second_pass_key() const { return second_pass_key_; }
   Bytes value() const { return record_.value; }
   // The current value's own key, which may differ from the group's under a grouping order.
   Bytes key_of_value() const { return record_.key; }
@@ -61,6 +69,7 @@ class GroupReader {
   GroupObserver* observer_;
   KeyRules::Projection grouping_;
   std::string group_key_;
+  std::optional<std::string> second_pass_key_;
   Record record_;
   bool has_record_ = false;
   bool record_is_in_group_ = false;

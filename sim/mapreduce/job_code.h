@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "mapreduce/pair_batch.h"
 #include "mapreduce/writable.h"
@@ -30,6 +31,14 @@ using Settings = std::map<std::string, std::string>;
 // By group and name.
 using UserCounts = std::map<std::pair<std::string, std::string>, std::int64_t>;
 
+// Something seen while a program ran that may explain a mistake. diagnosis/remarks.cpp has the kinds.
+struct Remark {
+  std::string kind;
+  std::vector<std::string> facts = {};
+  int task = -1;  // none for the program's own
+  int job = -1;   // likewise
+};
+
 // What one attempt's code may know, and what it reports.
 struct TaskEnvironment {
   bool is_map = true;
@@ -46,6 +55,7 @@ struct TaskEnvironment {
   std::shared_ptr<Spool> spool;
 
   UserCounts counts;
+  std::vector<Remark> remarks;
   std::string log;  // the end of what it printed
 };
 

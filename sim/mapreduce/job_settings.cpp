@@ -212,6 +212,8 @@ const std::vector<Key>& keys() {
        timeout(&S::fetch_timeout_ms)},
       {{"mrlab.backup.rule"}, one_of(&S::backup_rule, {"estimate", "overdue"})},
       {{"mrlab.shuffle.model"}, one_of(&S::shuffle_model, {"auto", "exact", "grouped"})},
+      {{"mrlab.check.reverse.values"}, flag(&S::reverses_values)},
+      {{"mrlab.check.retry"}, flag(&S::retries_first_tasks)},
       {{"mrlab.task.hang.seconds"}, whole(&S::hang_seconds, 1)},
       {{"mrlab.task.output.limit"}, size(&S::task_output_limit, any_size, 1)},
       {{"stream.map.output.field.separator"}, any_text(&S::map_output_separator, false)},

@@ -88,6 +88,8 @@ struct JobSettings {
   int fetch_timeout_ms = 180'000;
   std::string backup_rule = "estimate";
   std::string shuffle_model = "auto";
+  bool reverses_values = false;
+  bool retries_first_tasks = false;
   int hang_seconds = 30;
   std::int64_t task_output_limit = std::int64_t{4} << 30;
 

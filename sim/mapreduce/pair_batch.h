@@ -29,6 +29,7 @@ class PairBatch {
   explicit PairBatch(std::function<void(const PairBatch&)> receiver) : receiver_(std::move(receiver)) {}
 
   void set_source(std::uint32_t source) { source_ = source; }
+  std::uint32_t source() const { return source_; }
   void set_partition(std::uint32_t partition) { partition_ = partition; }
   // Write a key and then a value at the result, and pass where each ends to add().
   char* reserve(std::size_t most_bytes) {

@@ -7,6 +7,7 @@
 
 #include "mapreduce/group_calls.h"
 #include "mapreduce/merge_plan.h"
+#include "mapreduce/reversed_values.h"
 
 namespace mrlab {
 namespace {
@@ -115,7 +116,9 @@ void run_reduce_task(TaskContext& task, std::span<SortedRun> runs, std::span<Seg
   const MergeSource merged = input.finish();
 
   task.lineage.sample_reduce(std::move(keys_to_sample));
-  run_reducer(task, *merged.open(task.keys()));
+  const std::unique_ptr<RecordStream> records = merged.open(task.keys());
+  ReversedValues reversed(*records);
+  run_reducer(task, task.job.settings.reverses_values ? reversed : *records);
   TaskOutput output = task.code->finish();
   Operation& operation = task.log.operations.back();
   operation.records_out = output.records;

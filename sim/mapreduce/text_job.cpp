@@ -34,7 +34,7 @@ class TextAttempt : public AttemptCode {
     LineReader reader(*job_.hdfs.contents()[split().file], file(), split(), job_.settings.read_buffer_size);
     const std::unique_ptr<MapFunction> function = job_.code.start_map(task_);
     for (auto lines = reader.next_batch(); !lines.empty(); lines = reader.next_batch())
-      sink.map(lines, [&](PairBatch& out) { function->map(lines, out); });
+      sink.map(lines, [&](PairBatch& out) { map_lines(*function, lines, out); });
     sink.end_input(reader.bytes_read());
     check_blocks_read(reader.bytes_read());
     sink.map_for_task([&](PairBatch& out) { function->finish(out); });
@@ -67,6 +67,19 @@ class TextAttempt : public AttemptCode {
  private:
   const Split& split() const { return job_.splits[task_.number]; }
   const HdfsFile& file() const { return job_.hdfs.layout().files[split().file]; }
+
+  void map_lines(MapFunction& function, std::span<const InputRecord> lines, PairBatch& out) {
+    try {
+      function.map(lines, out);
+    } catch (const std::exception&) {
+      if (out.source() < lines.size()) {
+        const InputRecord& line = lines[out.source()];
+        task_.remarks.push_back(
+            {"failed-record", {std::to_string(line.offset), std::string(line.text.substr(0, 1 << 16)), ""}});
+      }
+      throw;
+    }
+  }
 
   void check_blocks_read(std::int64_t bytes) {
     const std::int64_t blocks = divide_up(bytes, file().block_size);

@@ -247,6 +247,7 @@ void RunSummary::add(const RunSummary& next) {
   info.is_grouped |= next.info.is_grouped;
   info.maps += next.info.maps;
   info.reduces += next.info.reduces;
+  findings.insert(findings.end(), next.findings.begin(), next.findings.end());
   const auto merge = [](auto& totals, const auto& more, const auto& name_of_entry) {
     for (const auto& entry : more) {
       const auto place = std::ranges::lower_bound(totals, name_of_entry(entry), {}, name_of_entry);

@@ -117,6 +117,7 @@ RunSummary read_summary(const Path& file) {
     for (std::size_t job = 0; RunInfo & info : read_infos(database)) {
       RunSummary summary{std::move(info), {}, {}};
       read_table(database, schema::counters, job, summary.counters);
+      read_table(database, schema::findings, job, summary.findings);
       read_table(database, schema::user_counters, job++, summary.user_counters);
       whole ? whole->add(summary) : void(whole = std::move(summary));
     }

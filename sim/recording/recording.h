@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/finding.h"
 #include "cluster/spec.h"
 #include "hdfs/layout.h"
 #include "mapreduce/work.h"
@@ -57,6 +58,8 @@ struct RunInfo {
   std::string parent = {};  // the run that this is a what-if of,
   SimTime branched{};       // from this time on
 
+  std::string note = {};  // the user's own
+
   bool is_estimated() const { return full_bytes > 0; }
   Topology topology() const { return {nodes, racks}; }
   bool operator==(const RunInfo&) const = default;
@@ -94,9 +97,10 @@ struct RunSummary {
   RunInfo info;
   std::vector<CounterValue> counters;      // those that Hadoop would print, in Hadoop 3's order
   std::vector<UserCounter> user_counters;  // by group and name
+  std::vector<Finding> findings = {};
   bool operator==(const RunSummary&) const = default;
 
-  // Adds the time and the counters of the next job of a chain, and takes its status.
+  // Adds the time, the counters and the findings of the next job of a chain, and takes its status.
   void add(const RunSummary& next);
 };
 

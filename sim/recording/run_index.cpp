@@ -1,5 +1,7 @@
 #include "recording/run_index.h"
 
+#include <algorithm>
+
 namespace mrlab {
 
 RunIndex::RunIndex(const Recording& run)

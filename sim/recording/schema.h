@@ -63,7 +63,8 @@ inline constexpr auto run = table(
     column("reduce_slots", &RunInfo::reduce_slots), column("fatal_attempt", &RunInfo::fatal_attempt).since(2),
     column("sample_bytes", &RunInfo::sample_bytes).since(2),
     column("full_bytes", &RunInfo::full_bytes).since(2), column("is_grouped", &RunInfo::is_grouped).since(2),
-    column("parent", &RunInfo::parent).since(2), column("branched_ns", &RunInfo::branched).since(2));
+    column("parent", &RunInfo::parent).since(2), column("branched_ns", &RunInfo::branched).since(2),
+    column("note", &RunInfo::note).since(2));
 
 inline constexpr auto counters =
     table("counters", column("name", &CounterValue::counter), column("value", &CounterValue::value));
@@ -71,6 +72,12 @@ inline constexpr auto counters =
 inline constexpr auto user_counters =
     table("user_counters", column("group_name", &UserCounter::group), column("name", &UserCounter::name),
           column("value", &UserCounter::value));
+
+inline constexpr auto findings =
+    table("findings", column("name", &Finding::id), column("severity", &Finding::severity),
+          column("message", &Finding::message), column("evidence", &Finding::evidence),
+          column("fix", &Finding::fix), column("source_line", &Finding::source_line))
+        .since(2);
 
 // `run` has a row for each job. The first job's other tables have their plain names, the second's end in _2,
 // and so on.
@@ -87,6 +94,7 @@ template <class SomeRecording, class Visit>
 void for_each_table(SomeRecording& recording, const Visit& visit) {
   visit(counters, recording.counters);
   visit(user_counters, recording.user_counters);
+  visit(findings, recording.findings);
   visit(file_uses, recording.file_uses);
   visit(table("files", column("path", &HdfsFile::path), column("size", &HdfsFile::size),
               column("block_size", &HdfsFile::block_size), column("first_block", &HdfsFile::first_block)),

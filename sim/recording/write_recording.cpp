@@ -7,6 +7,7 @@
 #include "recording/schema.h"
 #include "recording/sql_statement.h"
 #include "recording/sql_values.h"
+#include "recording/sql_views.h"
 
 namespace mrlab {
 namespace {
@@ -78,6 +79,7 @@ void write_recording(std::span<const Recording> jobs, const Path& file, Monitor&
         write_table(database, table, job, std::span(rows), monitor);
       });
     }
+    database.exec(schema::views);
     database.exec("COMMIT");
   } catch (const SQLite::Exception& error) {
     fail("cannot write the recording {}: {}", file.string(), error.what());

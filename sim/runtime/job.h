@@ -48,7 +48,10 @@ class Values {
   };
 
   explicit Values(GroupReader& groups) : groups_(groups) {}
-  Iterator begin() const { return Iterator(groups_); }
+  Iterator begin() const {
+    if (groups_.is_drained()) groups_.note_second_pass();
+    return Iterator(groups_);
+  }
   std::default_sentinel_t end() const { return {}; }
   // The current value's own key. Under a grouping order it changes as the values go by.
   template <class Key>
@@ -156,6 +159,8 @@ void reduce_groups(TaskEnvironment& task, GroupReader& groups, PairBatch& out) {
     reducer.reduce(Writable<typename R::InputKey>::read(groups.key()), Values<typename R::InputValue>(groups),
                    output);
   }
+  if (const auto& key = groups.second_pass_key())
+    task.remarks.push_back({"values-twice", {Writable<typename R::InputKey>::type->text_of(*key), ""}});
   clean_up(reducer, out);
 }
 

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <map>
+#include <utility>
 
 #include "base/numbers.h"
 #include "scheduler/shuffle.h"

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 #include <ranges>
 #include <utility>
 

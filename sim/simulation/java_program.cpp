@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/environment.h"
+#include "base/finding.h"
 #include "base/limits.h"
 #include "base/numbers.h"
 #include "base/text.h"
@@ -93,9 +94,7 @@ class JavaProgram {
     FinishedRun run = files_.finish();
     run.exit_status = status;
     run.printed = driver.take_printed();
-    if (run.jobs.empty() && shell_ == nullptr)
-      throw ErrorWithDetail(fmt::format("{} ended with status {} and ran no job", scenario_.job, status),
-                            run.printed);
+    std::ranges::move(driver.take_remarks(), std::back_inserter(run.remarks));
     return run;
   }
 
@@ -189,6 +188,7 @@ class JavaProgram {
         java::Jvm::check_kind(*message, {Kind::committed});
       files_.note_opened();
       take_files(job, result);
+      std::ranges::move(driver.take_remarks(), std::back_inserter(result.remarks));
       settings.write_success_marker = !output.empty() && file_system_.status(child_of(output, "_SUCCESS"));
       if (settings.write_success_marker) chain_.hdfs().forget(child_of(output, "_SUCCESS"));
       first_written = count_of(chain_.hdfs().layout().files);

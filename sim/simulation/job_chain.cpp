@@ -60,6 +60,7 @@ const Recording& JobChain::run(ChainedJob job) {
                    job.label.has_combiner && scenario_.use_combiner, job.splits, scenario_.followed_keys},
                   host_, monitor_);
   if (job.commit) job.commit(result, job.settings);
+  for (Remark& remark : result.remarks) remarks_.emplace_back(std::move(remark)).job = count_of(jobs_);
 
   // A job that fails on its sample, or has no input, is played as it is.
   if (!full_ || result.work.failed_task() || full_splits.empty()) return play(job, std::move(result), hdfs_);
@@ -104,7 +105,7 @@ FinishedRun JobChain::finish(const std::function<FileUse(FileId, const HdfsFile&
     for (const HdfsFile& file : job.layout.files)
       job.file_uses.push_back(use_of(count_of(job.file_uses), file));
   }
-  return {std::move(jobs_), hdfs_.contents()};
+  return {.jobs = std::move(jobs_), .contents = hdfs_.contents(), .remarks = std::move(remarks_)};
 }
 
 UserCounts counts_for_program(const Recording& job) {

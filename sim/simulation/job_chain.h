@@ -24,6 +24,9 @@ struct FinishedRun {
   // Of a Java program's main(). In the shell it prints for itself.
   int exit_status = 0;
   std::string printed = {};
+  // Those of all its jobs, or of a program that ran none.
+  std::vector<Finding> findings = {};
+  std::vector<Remark> remarks = {};  // until it has been diagnosed
 
   const Recording& last() const { return jobs.back(); }
 };
@@ -77,6 +80,7 @@ class JobChain {
   std::int64_t start_ms_;
   std::int64_t next_start_ms_;
   std::vector<Recording> jobs_;
+  std::vector<Remark> remarks_;
   std::optional<FullHdfs> full_;
   SimTime elapsed_{};
   std::map<BlockId, std::vector<NodeId>> moved_replicas_;  // by the last job

@@ -1,9 +1,12 @@
 #include "simulation/simulation.h"
 
+#include <fmt/core.h>
+
 #include <utility>
 
 #include "base/numbers.h"
 #include "base/text.h"
+#include "diagnosis/diagnose.h"
 #include "mapreduce/splits.h"
 #include "mapreduce/text_job.h"
 #include "scheduler/schedule.h"
@@ -22,6 +25,18 @@ Simulation::Simulation(Scenario scenario, std::optional<Job> job)
 }
 
 FinishedRun Simulation::run(const Host& host, Monitor& monitor) const {
+  FinishedRun run = run_jobs(host, monitor);
+  run.findings = diagnose(scenario_, run.jobs, run.contents, std::exchange(run.remarks, {}));
+  if (!run.jobs.empty()) run.findings = summary_of(run.jobs).findings;
+  if (run.jobs.empty() && shell_ == nullptr) {
+    throw ErrorWithDetail(
+        fmt::format("the program's main() ended with status {} and ran no job", run.exit_status), run.printed,
+        run.findings);
+  }
+  return run;
+}
+
+FinishedRun Simulation::run_jobs(const Host& host, Monitor& monitor) const {
   JobChain chain(scenario_, hdfs_, host, monitor);
   if (scenario_.java) return run_java_program(chain, side_files_, shell_);
   const Program program =

@@ -24,6 +24,7 @@ class Simulation {
   FinishedRun run(const Host& host, Monitor& monitor) const;
 
  private:
+  FinishedRun run_jobs(const Host& host, Monitor& monitor) const;
   const Recording& run_job(const Job& job, JobChain& chain) const;
   static std::string path_for(const std::string& name);
   FileUse use_of(FileId id, const HdfsFile& file) const;

@@ -86,6 +86,8 @@ class StreamingCode : public JobCode {
           script.write(line);
       }
     }
+    if (!task.is_map && command == spec_.reducer && groups.groups() > 0)
+      task.remarks.push_back({"last-key", {text_type.text_of(groups.key())}});
     // Hadoop throws away what a reducer prints when it was given nothing.
     PairBatch discarded([](const PairBatch&) {});
     script.finish(settings.reduce_output_separator, settings.reduce_output_key_fields,

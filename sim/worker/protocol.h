@@ -22,8 +22,10 @@ enum class Kind : std::uint8_t {
   key,    // a key, its sort key, its group key and its partition, before the key's first pair
   pairs,  // source, key and value, repeated
   mapped,
-  failed,    // the cause
-  finished,  // the job's own counters
+  remark,     // its kind and its facts
+  failed_at,  // the index of the line, before `failed`
+  failed,     // the cause
+  finished,   // the job's own counters
 };
 
 }  // namespace mrlab::worker

@@ -139,6 +139,9 @@ class Worker {
     while (auto next = inbox_.next<Kind>()) {
       auto& [kind, message] = *next;
       if (kind == Kind::failed) throw std::runtime_error(std::string(message.text()));
+      if (kind == Kind::failed_at && out_ != nullptr)
+        out_->set_source(static_cast<std::uint32_t>(message.number()));
+      if (kind == Kind::remark) task_.remarks.push_back({std::string(message.text()), message.texts()});
       if (kind == Kind::job) description_ = message.text();
       if (kind == Kind::key) origin_.keys->add(message);
       if (kind == Kind::pairs) take_pairs(message);

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "viz/model/what_if.h"
 #include "viz/views/views.h"
 

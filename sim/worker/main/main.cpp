@@ -107,7 +107,12 @@ class Task {
         const std::int64_t offset = message->number();
         lines.push_back({message->text(), offset, 0, 0});
       }
-      function->map(lines, out_);
+      try {
+        function->map(lines, out_);
+      } catch (const std::exception&) {
+        channel_.send(Writer(Kind::failed_at).number(out_.source()));
+        throw;
+      }
       out_.flush();
       Writer mapped(Kind::mapped);
       channel_.send(mapped);
@@ -170,6 +175,8 @@ void serve(Channel& channel, const char* library) {
   } else {
     throw std::runtime_error("drive() ran fewer jobs than before; it must do the same every time");
   }
+  for (const Remark& remark : task.remarks)
+    channel.send(Writer(Kind::remark).text(remark.kind).texts(remark.facts));
   channel.send(Writer(Kind::finished).counts(task.counts));
 }
 

@@ -68,6 +68,8 @@ final class Attempt {
   void run() {
     current = this;
     enter(0);
+    Remarks.forget();
+    ReuseWatch.begin();
     java.io.PrintStream out = System.out;
     java.io.PrintStream err = System.err;
     try {
@@ -88,6 +90,10 @@ final class Attempt {
       Lane.MAIN.send(report);
     } catch (Throwable error) {
       System.setErr(err);
+      reserve = null;
+      mapEvents.tellOfFailure();
+      if (groups != null)
+        groups.tellOfFailure();
       fail(Lane.MAIN, error);
     }
     System.setOut(out);

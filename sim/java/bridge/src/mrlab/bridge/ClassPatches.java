@@ -55,6 +55,68 @@ final class ClassPatches {
     method.visitMaxs(3, 1);
   }
 
+  /**
+   * Has the class call ReuseWatch before it stores in a collection, and SettingsWatch before it makes a Job.
+   */
+  static byte[] withWatches(byte[] bytes) {
+    ClassReader reader = new ClassReader(bytes);
+    ClassWriter writer = new ClassWriter(reader, 0);
+    reader.accept(new ClassVisitor(Opcodes.ASM9, writer) {
+      @Override
+      public MethodVisitor visitMethod(
+          int access, String name, String descriptor, String signature, String[] exceptions) {
+        return new Watching(super.visitMethod(access, name, descriptor, signature, exceptions));
+      }
+    }, 0);
+    try {
+      return writer.toByteArray();
+    } catch (org.objectweb.asm.MethodTooLargeException full) {
+      return bytes;
+    }
+  }
+
+  private static final class Watching extends MethodVisitor {
+    private static final String OBJECT = "Ljava/lang/Object;";
+
+    Watching(MethodVisitor next) {
+      super(Opcodes.ASM9, next);
+    }
+
+    /** `copies` leave a copy of the call's operands on the stack. */
+    private void call(Class<?> watch, String name, int operands, int... copies) {
+      for (int opcode : copies) super.visitInsn(opcode);
+      super.visitMethodInsn(Opcodes.INVOKESTATIC, Type.getInternalName(watch), name,
+          "(" + OBJECT.repeat(operands) + ")V", false);
+    }
+
+    @Override
+    public void visitMethodInsn(
+        int opcode, String owner, String name, String descriptor, boolean isInterface) {
+      boolean isCollection = owner.startsWith("java/util/")
+          && (opcode == Opcodes.INVOKEVIRTUAL || opcode == Opcodes.INVOKEINTERFACE);
+      boolean makesJob = owner.equals("org/apache/hadoop/mapreduce/Job")
+          && (name.equals("getInstance") || name.equals("<init>"));
+      if (isCollection && descriptor.startsWith("(" + OBJECT + ")")
+          && (name.startsWith("add") || name.startsWith("offer") || name.equals("push"))) {
+        call(ReuseWatch.class, "adding", 2, Opcodes.DUP2);
+      } else if (isCollection && descriptor.startsWith("(" + OBJECT + OBJECT + ")") && name.equals("put")) {
+        call(ReuseWatch.class, "putting", 3, Opcodes.DUP2_X1, Opcodes.POP2, Opcodes.DUP_X2, Opcodes.DUP_X2,
+            Opcodes.POP, Opcodes.DUP2_X1);
+      } else if (makesJob && descriptor.startsWith("(Lorg/apache/hadoop/conf/Configuration;)")) {
+        call(SettingsWatch.class, "copying", 1, Opcodes.DUP);
+      } else if (makesJob
+          && descriptor.startsWith("(Lorg/apache/hadoop/conf/Configuration;Ljava/lang/String;)")) {
+        call(SettingsWatch.class, "copying", 1, Opcodes.DUP2, Opcodes.POP);
+      }
+      super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
+    }
+
+    @Override
+    public void visitMaxs(int stack, int locals) {
+      super.visitMaxs(stack + 3, locals);
+    }
+  }
+
   /** JobControl waits five real seconds between jobs, and has no setting for it. */
   static byte[] withShortWaits(byte[] bytes) {
     ClassWriter writer = new ClassWriter(0);

@@ -14,6 +14,8 @@ public final class Driver {
   /** How the main class is given. */
   private enum Naming { GIVEN, FIRST_ARGUMENT, PERHAPS_FIRST_ARGUMENT }
 
+  static ProgramLoader loader;
+  static String mainClass;
   static Path scratch;
   static String clusterId;
   static int nodes;
@@ -43,7 +45,7 @@ public final class Driver {
           jar.isEmpty() ? new ArrayList<>() : ProgramLoader.pathOf(Path.of(jar), scratch.resolve("program"));
       classPath.addAll(libraries);
       classPath.addAll(driverPath);
-      ProgramLoader loader = new ProgramLoader(classPath, new ConcurrentHashMap<>());
+      loader = new ProgramLoader(classPath, new ConcurrentHashMap<>());
       Thread.currentThread().setContextClassLoader(loader);
       MainClass classes = new MainClass(loader, jar, shownName);
       main = naming == Naming.GIVEN
@@ -56,20 +58,16 @@ public final class Driver {
     } catch (ZipException error) {
       throw leave("mrlab: Not a valid JAR: " + shownName + " (" + error.getMessage() + ")\n");
     }
+    mainClass = main.getDeclaringClass().getName();
     try {
       main.invoke(null, (Object) arguments.toArray(new String[0]));
     } catch (InvocationTargetException | ExceptionInInitializerError error) {
       Throwable cause = error instanceof InvocationTargetException ? error.getCause() : error;
-      throw leave("Exception in thread \"main\" " + Traces.traceOf(cause) + adviceFor(cause));
+      List<String> facts = new ArrayList<>(List.of(Traces.summaryOf(cause), mainClass));
+      facts.addAll(arguments);
+      Remarks.tell("main-threw", facts.toArray(new String[0]));
+      throw leave("Exception in thread \"main\" " + Traces.traceOf(cause));
     }
-  }
-
-  private static String adviceFor(Throwable error) {
-    boolean isWindowsPath = Traces.summaryOf(error).matches(
-        "(?s).*(scheme \"[A-Za-z]\"|absolute URI: [A-Za-z]:|index \\d+: [A-Za-z]:|Pathname .*/[A-Za-z]:).*");
-    return isWindowsPath ? "mrlab: this is a Windows path. Upload the files with `hdfs dfs -put`, and name "
-            + "them by their path in HDFS\n"
-                         : "";
   }
 
   private static Error leave(String message) {

@@ -33,6 +33,10 @@ final class GroupCalls implements RawKeyValueIterator {
   private int wanted;
   private boolean isGroupWanted;
   private long groups;
+  private final LoopWatch loops = new LoopWatch();
+  private boolean watchesLoops;
+  /** Null between calls. */
+  private Object groupKey;
 
   GroupCalls(Lane lane, Incoming request, Counters.Counter valuesTaken) {
     this.lane = lane;
@@ -92,7 +96,9 @@ final class GroupCalls implements RawKeyValueIterator {
   public void close() {}
 
   /** The new API has taken a group's first value by now, and the old one has not. */
-  void beginGroup(int taken) {
+  void beginGroup(Object first, int taken) {
+    groupKey = first;
+    watchesLoops = loops.beginGroup(first);
     groups++;
     isGroupWanted = (wanted >> taken & 1) != 0;
     if (!isWatched)
@@ -103,7 +109,17 @@ final class GroupCalls implements RawKeyValueIterator {
     }
   }
 
+  java.util.Iterator<Object> watched(java.util.Iterator<Object> values) {
+    return watchesLoops ? loops.watched(values) : values;
+  }
+
+  void tellOfFailure() {
+    if (groupKey != null)
+      Remarks.tell("failed-key", Remarks.textOf(groupKey));
+  }
+
   void endGroup() {
+    groupKey = null;
     events.endCall();
   }
 
@@ -115,6 +131,7 @@ final class GroupCalls implements RawKeyValueIterator {
   }
 
   void end() {
+    loops.end();
     long read = Math.max(advances - 1, 0);
     events.flush();
     while (records.kind == Kind.RECORDS) records = lane.receive();

@@ -6,16 +6,20 @@ import java.util.Comparator;
 import org.apache.hadoop.io.DataInputBuffer;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.RawComparator;
+import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.io.WritableComparable;
 import org.apache.hadoop.io.WritableComparator;
 import org.apache.hadoop.io.serializer.Deserializer;
 import org.apache.hadoop.io.serializer.SerializationFactory;
 import org.apache.hadoop.util.MergeSort;
+import org.apache.hadoop.util.ReflectionUtils;
 
 /** Ranks and shows serialized keys and values of types that mrlab does not know, many at a time. */
 final class KeyService {
   /** A generous guess at a deserialized key's size, besides four times its bytes. */
   private static final long OBJECT_BYTES = 200;
+
+  private static final int ROUND_TRIPS = 8;
 
   private final Attempt attempt;
   private RawComparator<?> comparator;
@@ -76,11 +80,28 @@ final class KeyService {
       } catch (IOException | RuntimeException error) {
         object = "(" + type.getSimpleName() + " that cannot be read)";
       }
+      if (index < ROUND_TRIPS)
+        checkRoundTrip(type, items, index);
       int start = answer.extend(4);
       Events.describe(object, answer);
       answer.putInt(start, answer.size - start - 4);
     }
     return answer;
+  }
+
+  private void checkRoundTrip(Class<?> type, Items items, int index) {
+    if (!(type.getClassLoader() instanceof ProgramLoader))
+      return;
+    Object object;
+    try {
+      object = ReflectionUtils.newInstance(type, attempt.conf);
+    } catch (RuntimeException noConstructor) {
+      return;
+    }
+    byte[] bytes =
+        Arrays.copyOfRange(items.bytes, items.starts[index], items.starts[index] + items.sizes[index]);
+    if (object instanceof Writable writable)
+      RoundTrip.check(writable, bytes);
   }
 
   private interface Order {

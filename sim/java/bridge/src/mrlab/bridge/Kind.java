@@ -5,6 +5,7 @@ public enum Kind {
   ANSWER,
   REFUSED,
   PULSE,
+  REMARK,
   START,
   SUBMIT,
   TASKS_ENDED,

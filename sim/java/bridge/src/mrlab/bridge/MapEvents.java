@@ -17,6 +17,9 @@ final class MapEvents {
   private final long bytesBefore;
   private String file = "";
   private boolean hasEnded;
+  /** Of the record that map() has; null between calls. */
+  private Object lastValue;
+  private long lastOffset;
 
   MapEvents(boolean hasOffsets, boolean spansFiles, long splitSize) {
     this.hasOffsets = hasOffsets;
@@ -35,6 +38,7 @@ final class MapEvents {
   /** Returns the file that was opened last, for record(). */
   synchronized String beforeRecord() {
     events.endCall();
+    lastValue = null;
     return DistributedFileSystem.lastOpened();
   }
 
@@ -47,6 +51,8 @@ final class MapEvents {
       events.described(Events.FILE, file, null);
     }
     long offset = hasOffsets && key instanceof LongWritable number ? number.get() : -1;
+    lastValue = value;
+    lastOffset = offset;
     if (length < 0)
       length = offset >= 0 && value instanceof Text line ? line.getLength() + 1 : 0;
     if (isDescribing)
@@ -65,6 +71,11 @@ final class MapEvents {
   synchronized void output(Object key, Object value) {
     if (events.attribute() || isDescribing)
       events.described(0, key, value);
+  }
+
+  void tellOfFailure() {
+    if (lastValue != null)
+      Remarks.tell("failed-record", Long.toString(lastOffset), Remarks.textOf(lastValue), file);
   }
 
   /** Waits for the last spill, since the combiner may still be called. */

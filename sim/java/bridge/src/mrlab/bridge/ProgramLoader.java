@@ -75,10 +75,29 @@ final class ProgramLoader extends URLClassLoader {
     if (bytes == null) {
       bytes = read(name, findResource(fileOf(name)));
       checkVersion(name, bytes);
-      bytes = ClassPatches.withRepeatableHash(bytes);
+      bytes = ClassPatches.withWatches(ClassPatches.withRepeatableHash(bytes));
       patched.put(name, bytes);
     }
     return define(name, bytes);
+  }
+
+  boolean hasLoaded(String name) {
+    return patched.containsKey(name);
+  }
+
+  List<String> loadedNames() {
+    return List.copyOf(patched.keySet());
+  }
+
+  /** Null unless the class is the program's. */
+  byte[] bytesOf(String name) {
+    try {
+      return hasLoaded(name) || getParent().getResource(fileOf(name)) != null
+          ? patched.get(name)
+          : read(name, findResource(fileOf(name)));
+    } catch (ClassNotFoundException absent) {
+      return null;
+    }
   }
 
   private Class<?> define(String name, byte[] bytes) {

@@ -79,6 +79,7 @@ final class Submission {
 
   private Outgoing describe(LocalFiles files) throws IOException {
     Outgoing request = new Outgoing(Kind.SUBMIT);
+    new Inspection(conf).run(Shortcuts.changedSettings(conf));
     files.localize();
     String output = conf.get(FileOutputFormat.OUTDIR);
     boolean isInHdfs = output != null && "hdfs".equals(new Path(output).toUri().getScheme());

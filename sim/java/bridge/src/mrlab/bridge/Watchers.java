@@ -168,8 +168,14 @@ final class Watchers {
           groups.endGroup();
           if (!context.nextKey())
             return false;
-          groups.beginGroup(1);
+          groups.beginGroup(context.getCurrentKey(), 1);
           return true;
+        }
+
+        @Override
+        public Iterable<Object> getValues() throws IOException, InterruptedException {
+          Iterator<Object> values = groups.watched(context.getValues().iterator());
+          return () -> values;
         }
 
         @Override
@@ -204,8 +210,8 @@ final class Watchers {
     @Override
     public void reduce(Object key, Iterator<Object> values, OutputCollector<Object, Object> output,
         Reporter reporter) throws IOException {
-      groups.beginGroup(0);
-      own.reduce(key, values, !isOutput ? output : (outputKey, outputValue) -> {
+      groups.beginGroup(key, 0);
+      own.reduce(key, groups.watched(values), !isOutput ? output : (outputKey, outputValue) -> {
         output.collect(outputKey, outputValue);
         groups.output(outputKey, outputValue);
       }, reporter);
