@@ -66,7 +66,7 @@ int Ui::scrolled_rows(Rect rect) {
 
 bool Ui::is_dragging(Rect rect, int button) const {
   const ImVec2 pressed_at = ImGui::GetIO().MouseClickedPos[button];
-  return responds() && ImGui::IsMouseDown(button) &&
+  return responds() && (ImGui::IsMouseDown(button) || ImGui::IsMouseReleased(button)) &&
          rect.contains({pressed_at.x / scale(), pressed_at.y / scale()});
 }
 

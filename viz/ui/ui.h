@@ -51,7 +51,7 @@ class Ui : public Canvas {
   float wheel(Rect rect) const;
   // Whole rows to scroll down by, gathered from a wheel or a touchpad.
   int scrolled_rows(Rect rect);
-  // Whether a press of this button (0 left, 1 right) began in `rect` and is still held.
+  // Whether a press of this button (0 left, 1 right) began in `rect` and is still held, or ends just now.
   bool is_dragging(Rect rect, int button) const;
   // Whether the pointer has moved since the left button went down.
   bool was_dragged() const;
