@@ -56,7 +56,7 @@ def simulate(mrlab: Path, scratch: Path, *arguments: str | Path) -> Run:
     """Runs and records in an empty workspace."""
     home = scratch / "home"
     shutil.rmtree(home, ignore_errors=True)
-    command = [mrlab, "run", *arguments, "--json"]
+    command: list[str | Path] = [mrlab, "run", *arguments, "--json"]
     variables = os.environ | {"MRLAB_HOME": str(home)}
     with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as log:
         start = time.perf_counter()
@@ -100,7 +100,7 @@ def reproduce(mrlab: Path, scratch: Path, name: str, seeds: int) -> list[tuple[s
             all(abs(each - paper) <= 0.15 * paper for each in seconds),
         ),
         (
-            f"{name}: at most {real:.1f} s ({processor:.1f} s of CPU) and {memory:.0f} MB; under 15 s and 1 GB",
+            f"{name}: up to {real:.1f} s ({processor:.1f} s of CPU), {memory:.0f} MB; under 15 s and 1 GB",
             real < 15 and memory < 1000,
         ),
     ]
@@ -114,8 +114,7 @@ def reproduce(mrlab: Path, scratch: Path, name: str, seeds: int) -> list[tuple[s
 
 
 def write_texts(scratch: Path) -> tuple[Path, dict[str, Path]]:
-    """Gives the whole text, and two samples of a hundredth of it. It never lies in memory whole, since a child
-    process would inherit that peak."""
+    """Gives the whole text, and two samples of a hundredth of it."""
     whole, lines, stretches = (scratch / f"{name}.txt" for name in ("whole", "lines", "stretches"))
     with whole.open("wb") as text:
         for name in DICTIONARIES:

@@ -77,7 +77,13 @@ void expect_one_commit_at_a_time(const Replay& replay) {
     int failures = 0;
     for (const AttemptId id : replay.index().attempts_of_task[task]) {
       const Attempt& attempt = timeline.attempts[id];
-      failures += attempt.outcome == Outcome::failed && attempt.given_up != timeline.end ? 1 : 0;
+      // The master may hear of a failure only once another attempt has committed, or the job has ended.
+      const bool is_moot = attempt.given_up == timeline.end ||
+                           std::ranges::any_of(replay.index().attempts_of_task[task], [&](AttemptId other) {
+                             return timeline.attempts[other].has_finished() &&
+                                    timeline.attempts[other].end == attempt.given_up;
+                           });
+      failures += attempt.outcome == Outcome::failed && !is_moot ? 1 : 0;
       if (!attempt.has_finished()) continue;
       EXPECT_GE(attempt.end, free_from);
       free_from =
