@@ -20,8 +20,8 @@ mrlab_library(worker PUBLIC mrlab_runtime mrlab_process PRIVATE PkgConfig::xxhas
 mrlab_library(examples PUBLIC mrlab_runtime PRIVATE PkgConfig::re2)
 mrlab_library(scenario PUBLIC mrlab_examples mrlab_streaming PkgConfig::toml)
 mrlab_library(recording PUBLIC mrlab_scheduler PRIVATE SQLiteCpp PkgConfig::sqlite PkgConfig::xxhash)
-mrlab_library(simulation PUBLIC mrlab_scale mrlab_scenario mrlab_recording mrlab_worker)
-mrlab_library(analysis PUBLIC mrlab_recording )
+mrlab_library(simulation PUBLIC mrlab_scale mrlab_scenario mrlab_analysis mrlab_worker)
+mrlab_library(analysis PUBLIC mrlab_recording)
 
 # A recording shows the source of its job, so each built-in job's file is also compiled in as text.
 set(embedded "#pragma once\n")

@@ -63,9 +63,16 @@ void App::draw(Frame& frame) {
     draw_start_view(frame, area.inset(12), start_);
   } else if (session_.view() == View::files) {
     draw_files_view(frame, area.inset(12, 10), files_);
+  } else if (session_.view() == View::check) {
+    draw_check_view(frame, area.inset(12, 10), findings_scroll_);
+  } else if (session_.view() == View::compare) {
+    draw_compare_view(frame, area.inset(12, 10), compare_);
+  } else if (session_.view() == View::sweep) {
+    draw_sweep_view(frame, area.inset(12, 10), sweep_);
   } else {
     draw_run(frame, area.inset(12, 10));
   }
+  if (session_.awaits_consent()) draw_consent(frame);
   if (session_.shows_help) draw_help(frame);
   draw_notices(frame);
 }
@@ -104,7 +111,8 @@ void App::perform(Command command) {
   if (command == focus_next || command == focus_previous) ui_.move_focus(command == focus_next ? 1 : -1);
   if (command == activate) ui_.activate_focus();
   if (command == search && session_.view() == View::files) ui_.focus_field(command_field);
-  if (shows_a_run(session_.view())) {
+  if (command == search && session_.view() == View::start) ui_.focus_field(search_field);
+  if (shows_a_run(session_.view()) && !studies_a_run(session_.view())) {
     if (command == search) ui_.focus_field(search_field);
     if (command == timeline_in || command == timeline_out)
       zoom_timeline(session_, command == timeline_in ? 2 : 0.5, {}, timeline_);

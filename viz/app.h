@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "viz/views/views.h"
+#include "viz/views/study_views.h"
 
 struct ImGuiContext;
 
@@ -50,6 +50,9 @@ class App {
   TaskState task_;
   EditState edit_;
   FilesState files_;
+  float findings_scroll_ = 0;
+  CompareState compare_;
+  SweepState sweep_;
   SideState side_;
   TimelineState timeline_;
   WhatIfState what_if_;

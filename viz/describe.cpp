@@ -41,7 +41,9 @@ std::string App::describe() const {
   Json state = session_.has_run() ? describe_run(session_) : Json::object();
   state.update({{"view", name_of(session_.view())},
                 {"grain", name_of(session_.manner.grain)},
-                {"busy", session_.is_busy() || session_.files().is_busy()},
+                {"busy", !session_.is_settled()},
+                {"asking", session_.awaits_consent()},
+                {"compared_seconds", session_.study().seconds()},
                 {"typing", ui_.is_typing()},
                 {"presenting", session_.is_presenting},
                 {"help", session_.shows_help},

@@ -52,7 +52,7 @@ void check(const std::string& run, bool json, bool trusts) {
   const FinishedRun loaded = load_run(workspace, file);
   const bool is_foreign = has_foreign_code(workspace, file, loaded.jobs.front().info);
   if (is_foreign && !trusts && !loaded.last().work.failed_task()) {
-    scenario_to_repeat(loaded);
+    scenario_to_repeat(RunView(loaded));
     ask_to_run_foreign_code();
   }
   const CheckReport report = check_run(loaded, workspace, is_foreign, TerminalMonitor().monitor());

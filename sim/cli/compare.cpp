@@ -68,10 +68,7 @@ void print(const Comparison& comparison, const std::array<RunView, 2>& runs) {
   fmt::print("\n");
   for (const std::string& sentence : comparison.sentences) fmt::print("{}\n", sentence);
   fmt::print("{}\n", verdict_on(comparison.answers));
-  for (const KeyDifference& key : comparison.answers.smallest_keys) {
-    fmt::print("  {}: {} in A, {} in B{}\n", in_quotes(key.key), values_text(key.values[0]),
-               values_text(key.values[1]), key.stage.empty() ? "" : "; first differs in the " + key.stage);
-  }
+  for (const KeyDifference& key : comparison.answers.smallest_keys) fmt::print("  {}\n", text_of(key));
   print_list("Settings", comparison.settings, [](const auto& row) {
     return fmt::format("{}: {} → {}", row.name, row.values[0], row.values[1]);
   });

@@ -7,6 +7,7 @@
 #include <charconv>
 #include <utility>
 
+#include "analysis/trouble.h"
 #include "base/environment.h"
 #include "base/finding.h"
 #include "base/limits.h"
@@ -159,7 +160,7 @@ class JavaProgram {
     Writer result(Kind::job_ended);
     result.text(failed ? fmt::format("{} failed: {}", task_name(job, *failed), job.work.failures.back().cause)
                 : job.info.status == Status::succeeded ? ""
-                                                       : "the job failed");
+                                                       : "the job failed " + explain_job_failure(job));
     result.number(job.info.created_ms)
         .number(job.info.created_ms +
                 std::chrono::duration_cast<std::chrono::milliseconds>(job.info.duration).count());

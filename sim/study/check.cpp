@@ -148,7 +148,7 @@ class Checker {
 
   CheckReport check() {
     if (run_.last().work.failed_task()) return report_;
-    Scenario calm = scenario_to_repeat(run_);
+    Scenario calm = scenario_to_repeat(RunView(run_));
     calm.faults.clear();
     calm.stands_for = 0;
     const bool is_comparable =

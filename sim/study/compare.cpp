@@ -212,6 +212,12 @@ void tell(const Figures& a, const Figures& b, Comparison& comparison) {
 
 }  // namespace
 
+std::string text_of(const KeyDifference& key) {
+  return fmt::format("{}: {} in A, {} in B{}", in_quotes(key.key), values_text(key.values[0]),
+                     values_text(key.values[1]),
+                     key.stage.empty() ? "" : "; first differs in the " + key.stage);
+}
+
 std::string change_text(double first, double second) {
   if (first == 0) return "";
   const double percent = 100 * (second - first) / first;

@@ -35,6 +35,7 @@ Comparison compare_runs(const RunView& first, const RunView& second);
 
 // "The outputs are identical." and its like.
 std::string verdict_on(const AnswerComparison& answers);
+std::string text_of(const KeyDifference& key);
 // "+12%", "−81%", or nothing where the first is zero.
 std::string change_text(double first, double second);
 

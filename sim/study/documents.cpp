@@ -22,10 +22,9 @@ Path foreign_mark(const Workspace& workspace, const RunInfo& info) {
 
 }  // namespace
 
-FinishedRun load_run(const Workspace& workspace, const Path& file) {
-  FinishedRun run{read_recording(file), {}};
-  const std::vector<FileUse>& uses = run.last().file_uses;
-  run.contents.resize(uses.size());
+std::vector<ContentPtr> contents_at_hand(const Workspace& workspace, const Recording& last_job) {
+  const std::vector<FileUse>& uses = last_job.file_uses;
+  std::vector<ContentPtr> all(uses.size());
   for (const FileRole role :
        {FileRole::input, FileRole::side_file, FileRole::intermediate, FileRole::output}) {
     std::vector<std::string> hashes;
@@ -39,9 +38,15 @@ FinishedRun load_run(const Workspace& workspace, const Path& file) {
       continue;  // An export holds all files of a role, or none.
     }
     for (std::size_t id = 0, next = 0; id < uses.size(); ++id) {
-      if (uses[id].role == role) run.contents[id] = contents[next++];
+      if (uses[id].role == role) all[id] = contents[next++];
     }
   }
+  return all;
+}
+
+FinishedRun load_run(const Workspace& workspace, const Path& file) {
+  FinishedRun run{read_recording(file), {}};
+  run.contents = contents_at_hand(workspace, run.last());
   run.findings = summary_of(run.jobs).findings;
   return run;
 }
@@ -100,8 +105,8 @@ void mark_as_foreign(const Workspace& workspace, const RunInfo& first_job) {
   replace_file(mark, "");
 }
 
-Scenario scenario_to_repeat(const FinishedRun& run) {
-  Scenario scenario = scenario_of(run.last(), run.contents);
+Scenario scenario_to_repeat(const RunView& run) {
+  Scenario scenario = scenario_of(run.last(), {run.contents.begin(), run.contents.end()});
   const auto lacks = [](const std::vector<Input>& files) {
     return std::ranges::any_of(files, [](const Input& file) { return !file.content; });
   };

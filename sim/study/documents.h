@@ -4,12 +4,13 @@
 #include <string>
 
 #include "recording/workspace.h"
-#include "simulation/job_chain.h"
+#include "study/run_view.h"
 
 // Runs as things to keep, label and hand out.
 namespace mrlab {
 
-// With the contents that the workspace has; the others are null.
+// By FileId. Those that the workspace lacks are null.
+std::vector<ContentPtr> contents_at_hand(const Workspace& workspace, const Recording& last_job);
 FinishedRun load_run(const Workspace& workspace, const Path& file);
 // Every content must be there, unless its hash is known.
 RunId save_run(const Workspace& workspace, FinishedRun run, Monitor& monitor);
@@ -34,6 +35,6 @@ bool has_foreign_code(const Workspace& workspace, const Path& file, const RunInf
 // For a run that is made from such code, before it is saved.
 void mark_as_foreign(const Workspace& workspace, const RunInfo& first_job);
 // Fails, saying what is missing, for a run that was exported without it.
-Scenario scenario_to_repeat(const FinishedRun& run);
+Scenario scenario_to_repeat(const RunView& run);
 
 }  // namespace mrlab

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <limits>
 
 #include "viz/model/knobs.h"
 
@@ -82,7 +83,9 @@ void zoom(Session& session, int direction) {
 
 // Undoes the most passing thing first.
 void back_out(Session& session) {
-  if (session.shows_help) {
+  if (session.awaits_consent()) {
+    session.answer(false);
+  } else if (session.shows_help) {
     session.shows_help = false;
   } else if (session.is_busy()) {
     session.cancel_loading();
@@ -97,7 +100,22 @@ void back_out(Session& session) {
   }
 }
 
+// False for a command that does not move its playhead.
+bool perform_on_comparison(Command command, Study& study) {
+  if (command == next || command == previous) {
+    study.step(command == next ? 1 : -1);
+  } else if (command == first || command == last) {
+    study.seek(command == first ? 0 : std::numeric_limits<double>::max());
+  } else if (command == play) {
+    study.toggle_play();
+  } else {
+    return false;
+  }
+  return true;
+}
+
 void perform_on_run(Command command, Session& session) {
+  if (session.view() == View::compare && perform_on_comparison(command, session.study())) return;
   Player& player = session.player();
   const auto way = [command](Command forwards) { return command == forwards ? 1 : -1; };
   switch (command) {
@@ -187,6 +205,7 @@ std::span<const Shortcut> shortcuts() {
       {"Looking",
        "Flow, Cluster, Task, Edit",
        {{"1", show_flow}, {"2", show_cluster}, {"3", show_task}, {"4", show_edit}}},
+      {"Looking", "Check, Compare, Sweep", {{"6", show_check}, {"7", show_compare}, {"8", show_sweep}}},
       {"Looking", "Select the next, previous task", {{"Down", next_task}, {"Up", previous_task}}},
       {"Looking", "Follow a key", {{"/", search}}},
       {"Looking",
@@ -228,11 +247,14 @@ void perform(Command command, Session& session) {
     case show_task:
     case show_edit:
     case show_files:
+    case show_check:
+    case show_compare:
+    case show_sweep:
       session.show(static_cast<View>(static_cast<int>(command) - static_cast<int>(show_start)));
       break;
     case present:
       session.is_presenting = !session.is_presenting;
-      session.is_presenting ? session.tell("1 to 5 change the view, and p ends presenting.")
+      session.is_presenting ? session.tell("1 to 8 change the view, and p ends presenting.")
                             : session.dismiss_notice();
       break;
     case next_bookmark:
@@ -257,7 +279,7 @@ void perform(Command command, Session& session) {
       back_out(session);
       break;
     default:
-      if (shows_a_run(session.view())) perform_on_run(command, session);
+      if (shows_a_run(session.view()) && !session.awaits_consent()) perform_on_run(command, session);
   }
 }
 

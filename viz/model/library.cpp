@@ -1,17 +1,10 @@
 #include "viz/model/library.h"
 
-#include <fmt/chrono.h>
-
 #include <algorithm>
 #include <sstream>
 
-#include "base/text.h"
-#include "recording/recording_file.h"
-
 namespace mrlab::viz {
 namespace {
-
-constexpr std::size_t most_recent_runs = 30;
 
 Path user_scenario_folder(const Workspace& workspace) { return workspace.home() / "scenarios"; }
 
@@ -43,19 +36,6 @@ Library::Entry scenario_entry(const std::string& reference) {
   }
 }
 
-Library::Entry run_entry(const Workspace& workspace, RunId id) {
-  try {
-    const RunInfo info = read_summary(workspace.file_of(id)).info;
-    return {std::to_string(id), fmt::format("Run {}: {}", id, info.name),
-            fmt::format("{}, {} · {}{:.0f} s · {:%d %b %H:%M}", counted(info.maps, "map"),
-                        counted(info.reduces, "reducer"), info.is_estimated() ? "≈" : "",
-                        to_seconds(info.duration),
-                        fmt::localtime(static_cast<std::time_t>(info.created_ms / 1000)))};
-  } catch (const Error& error) {
-    return {std::to_string(id), fmt::format("Run {}", id), error.what()};
-  }
-}
-
 }  // namespace
 
 Library Library::of(const Workspace& workspace) {
@@ -69,10 +49,6 @@ Library Library::of(const Workspace& workspace) {
   Library library;
   for (const std::vector<std::string>& references : {bundled_scenarios(), own}) {
     for (const std::string& reference : references) library.scenarios.push_back(scenario_entry(reference));
-  }
-  const std::vector<RunId> ids = workspace.run_ids();
-  for (auto id = ids.rbegin(); id != ids.rend() && library.recent_runs.size() < most_recent_runs; ++id) {
-    library.recent_runs.push_back(run_entry(workspace, *id));
   }
   return library;
 }

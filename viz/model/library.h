@@ -8,17 +8,16 @@
 
 namespace mrlab::viz {
 
-// What there is to open.
+// The scenarios that there are to open.
 struct Library {
   struct Entry {
-    std::string reference;  // as `mrlab run` or `mrlab view` would take it
+    std::string reference;  // as `mrlab run` would take it
     std::string title;
     std::string description;
     std::vector<std::string> first_lines = {};  // of a scenario's input
   };
 
-  std::vector<Entry> scenarios;    // the bundled ones, then the user's
-  std::vector<Entry> recent_runs;  // newest first
+  std::vector<Entry> scenarios;  // the bundled ones, then the user's
 
   // One that cannot be read is listed with the cause.
   static Library of(const Workspace& workspace);

@@ -7,8 +7,7 @@
 
 #include "base/platform.h"
 #include "base/text.h"
-#include "recording/recording_file.h"
-#include "simulation/record_run.h"
+#include "study/sandbox.h"
 
 namespace mrlab::viz {
 namespace {
@@ -18,20 +17,15 @@ constexpr double error_seconds = 20;
 
 Path preferences_file(const Workspace& workspace) { return workspace.home() / "window.json"; }
 
-std::vector<std::shared_ptr<const Replay>> replays_of(std::vector<Recording> jobs) {
-  std::vector<std::shared_ptr<const Replay>> replays;
-  replays.reserve(jobs.size());
-  for (Recording& job : jobs) replays.push_back(std::make_shared<Replay>(std::move(job)));
-  return replays;
-}
-
 }  // namespace
 
 Session::Session(Workspace workspace, const std::function<void()>& wake)
     : workspace_(std::move(workspace)),
       loader_(wake, [this](const std::string& cause) { tell(cause, true); }),
       saver_(wake, [this](const std::string& cause) { tell(cause, true); }),
-      files_(workspace_, wake, [this](const std::string& cause) { tell(cause, true); }) {
+      files_(workspace_, wake, [this](const std::string& cause) { tell(cause, true); }),
+      shelf_(workspace_, wake, [this](const std::string& text, bool is_error) { tell(text, is_error); }),
+      study_(*this, workspace_, wake) {
   guarded([this] { preferences_ = Preferences::load(preferences_file(workspace_)); });
   refresh_library();
 }
@@ -58,21 +52,36 @@ void Session::update(double real_seconds) {
   loader_.finish_jobs();
   saver_.finish_jobs();
   files_.update(real_seconds);
+  shelf_.update();
+  study_.update(real_seconds);
+}
+
+const Worker* Session::busy_worker() const {
+  for (const Worker* worker : {&loader_, &saver_, &study_.worker()}) {
+    if (worker->is_busy()) return worker;
+  }
+  return nullptr;
 }
 
 bool Session::is_moving() const {
-  return (player_ && player_->is_moving()) || (view_ == View::files && files_.is_writing());
+  return (player_ && player_->is_moving()) || study_.is_playing() ||
+         (view_ == View::files && files_.is_writing());
 }
 
 void Session::refresh_library() {
   guarded([this] { library_ = Library::of(workspace_); });
+  shelf_.refresh();
 }
 
 Session::Loaded Session::simulate(const Scenario& scenario, Monitor& monitor) const {
-  make_folders(workspace_.home());
-  FinishedRun run = Simulation(scenario).run(
-      {workspace_.home(), workspace_.home() / "cache", platform::core_count()}, monitor);
-  return {replays_of(std::move(run.jobs)), std::move(run.contents), {}};
+  return {HeldRun::of(run_here(scenario, workspace_, platform::core_count(), monitor), false)};
+}
+
+Session::Loaded Session::repeat(const Scenario& scenario, bool is_foreign, Monitor& monitor) const {
+  return {
+      HeldRun::of(viz::repeat(scenario, is_foreign, workspace_, platform::core_count(), monitor), is_foreign),
+      {},
+      true};
 }
 
 // Without a place, the result is an edit of the open run.
@@ -86,6 +95,7 @@ void Session::load(std::function<Loaded(Monitor&)> make, std::optional<Place> pl
 
 void Session::cancel_loading() {
   loader_.cancel();
+  study_.worker().cancel();
   if (!is_editing_) return;
   draft_.reset();
   has_tried_draft_ = false;
@@ -94,11 +104,12 @@ void Session::cancel_loading() {
 
 Session::Loaded Session::read(const std::string& reference, Monitor& monitor) const {
   monitor.begin("opening", 1);
-  const Path file = workspace_.find(reference);
-  const std::optional<RunId> id = workspace_.id_of(file);
-  return {replays_of(read_recording(file)),
-          {},
-          id ? std::to_string(*id) : std::filesystem::absolute(file).string()};
+  return {HeldRun::read(workspace_, reference)};
+}
+
+void Session::open(HeldRun run, const Place& place) {
+  loader_.cancel();
+  adopt({std::move(run)}, place);
 }
 
 void Session::open_run(const std::string& reference, const Place& place) {
@@ -124,20 +135,19 @@ void Session::what_if(Fault fault) {
   const SimTime time = playhead().time + SimTime(1);
   fault.at = time;
   for (const auto& earlier : jobs().first(job_)) *fault.at += earlier->timeline().end;
-  guarded([&] {
+  with_consent([this, fault, time, here = Place{view_, 0, place().followed_key, {}, job_}] {
     load(
-        [this, fault, time, parent = recorded_as_, given = scenario_of_open_run()](Monitor& monitor) {
-          const RecordOptions options{platform::core_count(), {}};
+        [this, fault, time, parent = run_, given = scenario_of_open_run()](Monitor& monitor) {
           Scenario scenario = given;
-          scenario.parent =
-              parent ? *parent
-                     : std::to_string(record_run(Simulation(given), workspace_, options, monitor).id);
+          scenario.parent = parent.record(workspace_, monitor);
           scenario.branched = *fault.at;
           scenario.faults.push_back(fault);
-          SavedRun run = record_run(Simulation(scenario), workspace_, options, monitor);
-          return Loaded{replays_of(std::move(run.jobs)), {}, std::to_string(run.id), time, true};
+          Loaded loaded = repeat(scenario, parent.has_foreign_code, monitor);
+          loaded.run.recorded_as = loaded.run.record(workspace_, monitor);
+          loaded.time = time;
+          return loaded;
         },
-        Place{view_, 0, place().followed_key, {}, job_});
+        here);
   });
 }
 
@@ -153,13 +163,13 @@ void Session::open_dropped(const std::vector<Path>& paths) {
   } else if (paths.size() == 1 && paths[0].extension() == ".sqlite") {
     open_run(paths[0]);
   } else if (!paths.empty()) {
-    const Scenario* base = has_run() ? draft() : nullptr;
+    const Scenario* base = has_run() && !run_.has_foreign_code ? draft() : nullptr;
     const bool adds = base != nullptr && view_ == View::edit;
     load(
         [this, paths, adds, given = base != nullptr ? draft_ : std::nullopt](Monitor& monitor) {
           Scenario scenario = given ? *given : load_scenario("wordcount");
           scenario.use_local_inputs(paths, adds);
-          return simulate(scenario, monitor);
+          return given ? repeat(scenario, false, monitor) : simulate(scenario, monitor);
         },
         Place{view_ == View::start ? View::flow : view_, 0, {}, {}});
   }
@@ -169,10 +179,10 @@ void Session::adopt(const Loaded& loaded, const std::optional<Place>& place) {
   // An edit keeps the view and the followed key, and stays at the end of the run if it was there.
   Place next = place.value_or(Place());
   if (!place) next = {view_, player_->is_at_end() ? never : 0, this->place().followed_key, {}, job_};
-  jobs_ = loaded.jobs;
-  contents_ = loaded.contents;
-  recorded_as_ = loaded.recorded_as;
-  kept_as_ = std::make_shared<std::optional<RunId>>();
+  const HeldRun before = std::exchange(run_, loaded.run);
+  findings_ = run_.view().summary().findings;
+  has_consent_ &= loaded.is_repeat;
+  kept_as_ = std::make_shared<std::optional<std::string>>();
   if (place) {
     draft_.reset();
     has_tried_draft_ = false;
@@ -180,13 +190,15 @@ void Session::adopt(const Loaded& loaded, const std::optional<Place>& place) {
   }
   if (notice_ && notice_->is_error) notice_.reset();
   go_to(next);
+  study_.begin_anew(loaded.is_repeat ? std::optional(before) : std::nullopt);
   if (loaded.time) player_->seek(replay_->at_time(*loaded.time));
-  if (!loaded.is_what_if) return;
+  const bool is_what_if = loaded.is_repeat && loaded.time;
+  if (!is_what_if) return;
   // Several steps may share the fault's instant, and the first is the fault's own.
   player_->seek(replay_->at_step(replay_->at_time(*loaded.time - SimTime(1)).step + 1));
   refresh_library();
-  tell(fmt::format("This is run {}, the same as run {} up to here. Press Space to play on.", *recorded_as_,
-                   replay_->run().info.parent));
+  tell(fmt::format("This is run {}, the same as run {} up to here. Press Space to play on.",
+                   *run_.recorded_as, replay_->run().info.parent));
 }
 
 Place Session::place() const {
@@ -194,11 +206,11 @@ Place Session::place() const {
 }
 
 void Session::go_to(const Place& place) {
-  job_ = std::clamp(place.job, 0, count_of(jobs_) - 1);
-  if (replay_ != jobs_[job_]) {
+  job_ = std::clamp(place.job, 0, count_of(run_.jobs) - 1);
+  if (replay_ != run_.jobs[job_]) {
     path_.reset();
-    player_.emplace(*jobs_[job_], manner);
-    replay_ = jobs_[job_];
+    player_.emplace(*run_.jobs[job_], manner);
+    replay_ = run_.jobs[job_];
   }
   show(place.view);
   player_->seek(replay_->at_step(place.step));
@@ -211,10 +223,19 @@ void Session::show_job(int index) {
   go_to({view_, index < job_ ? never : 0, place().followed_key, {}, index});
 }
 
+void Session::seek_in_run(SimTime time) {
+  int job = 0;
+  for (; job + 1 < count_of(run_.jobs) && time > run_.jobs[job]->timeline().end; ++job)
+    time -= run_.jobs[job]->timeline().end;
+  if (job != job_) show_job(job);
+  player_->seek(replay_->at_time(std::min(time, replay_->timeline().end)));
+}
+
 void Session::show(View view) {
   view_ = has_run() || !shows_a_run(view) ? view : View::start;
   if (view_ == View::files) files_.refresh();
   if (view_ == View::start) refresh_library();
+  if (view_ == View::compare) shelf_.refresh();
 }
 
 void Session::follow(std::optional<std::string> key) {
@@ -234,11 +255,25 @@ AttemptId Session::focus() const {
 }
 
 Scenario Session::scenario_of_open_run() const {
-  const Recording& first = jobs_.front()->run();
-  const bool is_foreign = recorded_as_ && Path(*recorded_as_).is_absolute();
-  if (is_foreign && parse_recipe(first.info.recipe).runs_own_code())
-    fail("this recording comes from elsewhere, and repeating it would run its author's code");
-  return scenario_of(first, contents_.empty() ? stored_contents(first, workspace_) : contents_);
+  return scenario_to_repeat(run_.with_contents(workspace_).view());
+}
+
+void Session::with_consent(std::function<void()> action) {
+  guarded([&] {
+    if (!run_.has_foreign_code || has_consent_) {
+      action();
+      return;
+    }
+    // There is nothing to ask about a run that came without its code.
+    scenario_of_open_run();
+    awaits_consent_ = std::move(action);
+  });
+}
+
+void Session::answer(bool consents) {
+  has_consent_ = consents;
+  const std::function<void()> action = std::exchange(awaits_consent_, {});
+  consents ? guarded(action) : void(++draft_revision_);
 }
 
 const Scenario* Session::draft() {
@@ -249,14 +284,20 @@ const Scenario* Session::draft() {
 void Session::edit(const std::function<void(Scenario&)>& change) {
   if (!draft_) has_tried_draft_ = false;
   if (draft() == nullptr) return;
-  guarded([&] {
+  with_consent([this, change] {
     change(*draft_);
-    load([this, scenario = *draft_](Monitor& monitor) { return simulate(scenario, monitor); }, std::nullopt);
+    load([this, scenario = *draft_, is_foreign = run_.has_foreign_code](
+             Monitor& monitor) { return repeat(scenario, is_foreign, monitor); },
+         std::nullopt);
   });
 }
 
 void Session::save_as_scenario(const std::string& title) {
   if (draft() == nullptr) return;
+  if (run_.has_foreign_code) {
+    tell("This run’s code comes from elsewhere. As a scenario it would run outside the sandbox.", true);
+    return;
+  }
   Scenario scenario = *draft_;
   if (title != scenario.title) scenario.description.clear();
   scenario.title = title;
@@ -270,23 +311,29 @@ void Session::save_as_scenario(const std::string& title) {
 }
 
 void Session::keep(const std::function<void(const std::string&)>& then) {
-  if (recorded_as_) {
-    if (then) then(*recorded_as_);
+  if (run_.recorded_as) {
+    if (then) then(*run_.recorded_as);
     return;
   }
-  guarded([&] {
-    saver_.add([this, then, kept_as = kept_as_,
-                scenario = scenario_of_open_run()](Monitor& monitor) -> Worker::Finish {
-      if (!*kept_as)
-        *kept_as = record_run(Simulation(scenario), workspace_, {platform::core_count(), {}}, monitor).id;
-      return [this, then, kept_as, id = std::to_string(**kept_as)] {
-        if (kept_as == kept_as_) recorded_as_ = id;
-        refresh_library();
-        tell(fmt::format("Kept as run {}.", id));
-        if (then) then(id);
-      };
-    });
+  saver_.add([this, then, kept_as = kept_as_, run = run_](Monitor& monitor) -> Worker::Finish {
+    if (!*kept_as) *kept_as = run.record(workspace_, monitor);
+    return [this, then, kept_as, id = **kept_as] {
+      if (kept_as == kept_as_) run_.recorded_as = id;
+      refresh_library();
+      tell(fmt::format("Kept as run {}.", id));
+      if (then) then(id);
+    };
   });
+}
+
+void Session::remove_run(RunId id) {
+  // The open run stays open, and can be kept again.
+  if (run_.recorded_as == std::to_string(id)) {
+    guarded([this] { run_ = run_.with_contents(workspace_); });
+    run_.recorded_as.reset();
+    kept_as_ = std::make_shared<std::optional<std::string>>();
+  }
+  shelf_.remove(id);
 }
 
 void Session::change_preferences(const std::function<void(Preferences&)>& change) {
@@ -306,7 +353,7 @@ void Session::add_bookmark() {
 void Session::open_bookmark(int index) {
   bookmark_ = index;
   const Bookmark bookmark = preferences_.bookmarks[index];
-  if (bookmark.run == recorded_as_) {
+  if (bookmark.run == run_.recorded_as) {
     loader_.cancel();
     go_to(bookmark.place);
   } else {

@@ -12,7 +12,8 @@
 #include "viz/model/library.h"
 #include "viz/model/player.h"
 #include "viz/model/preferences.h"
-#include "viz/model/worker.h"
+#include "viz/model/run_shelf.h"
+#include "viz/model/study.h"
 
 namespace mrlab::viz {
 
@@ -33,8 +34,10 @@ class Session {
 
   void update(double real_seconds);
   // Whether work is under way, and a status that is only valid then.
-  bool is_busy() const { return loader_.is_busy() || saver_.is_busy(); }
-  Monitor::Status status() const { return loader_.is_busy() ? loader_.status() : saver_.status(); }
+  bool is_busy() const { return busy_worker() != nullptr; }
+  Monitor::Status status() const { return busy_worker()->status(); }
+  // Also counts the work that shows no progress.
+  bool is_settled() const { return !is_busy() && !files_.is_busy() && !shelf_.is_busy(); }
   // Whether the next frame will differ without any input.
   bool is_moving() const;
   // Whether it has taken long enough to show.
@@ -44,6 +47,7 @@ class Session {
   void tell(std::string text, bool is_error = false);
   void dismiss_notice() { notice_.reset(); }
 
+  void open(HeldRun run, const Place& place);
   // These load in the background; until then the old run stays open.
   void open_run(const std::string& reference, const Place& place = {});
   void open_scenario(const std::string& reference, const Place& place = {});
@@ -52,21 +56,30 @@ class Session {
   void open_dropped(const std::vector<Path>& paths);
   const Library& library() const { return library_; }
   void refresh_library();
+  RunShelf& shelf() { return shelf_; }
+  const RunShelf& shelf() const { return shelf_; }
+  void remove_run(RunId id);
+  Study& study() { return study_; }
+  const Study& study() const { return study_; }
   FileBrowser& files() { return files_; }
   const FileBrowser& files() const { return files_; }
 
   bool has_run() const { return replay_ != nullptr; }
   // The rest needs an open run, unless it says otherwise.
   const Replay& replay() const { return *replay_; }
+  const HeldRun& run() const { return run_; }
+  const std::vector<Finding>& findings() const { return findings_; }
   // A chain has several jobs, and the views show one at a time.
-  std::span<const std::shared_ptr<const Replay>> jobs() const { return jobs_; }
+  std::span<const std::shared_ptr<const Replay>> jobs() const { return run_.jobs; }
   int job() const { return job_; }
   void show_job(int index);
+  // `time` counts from the first job's submission.
+  void seek_in_run(SimTime time);
   Player& player() { return *player_; }
   const Player& player() const { return *player_; }
   Playhead playhead() const { return player_->playhead(); }
   // None for a run that exists only in this window.
-  const std::optional<std::string>& recorded_as() const { return recorded_as_; }
+  const std::optional<std::string>& recorded_as() const { return run_.recorded_as; }
   // Changes with the open run and with the followed key, for caches.
   int revision() const { return revision_; }
 
@@ -84,6 +97,10 @@ class Session {
   const Scenario* draft();
   // Changes when the draft does, other than by edit().
   int draft_revision() const { return draft_revision_; }
+  // Does what would execute the run's code: at once, or for code from elsewhere once the user has agreed.
+  void with_consent(std::function<void()> action);
+  bool awaits_consent() const { return static_cast<bool>(awaits_consent_); }
+  void answer(bool consents);
   // Runs the changed scenario, without recording it.
   void edit(const std::function<void(Scenario&)>& change);
   // Runs it again with this fault at the playhead, records that as a child of this run, and goes on there.
@@ -107,14 +124,14 @@ class Session {
 
  private:
   struct Loaded {
-    std::vector<std::shared_ptr<const Replay>> jobs;
-    std::vector<ContentPtr> contents;  // empty for a recorded run
-    std::optional<std::string> recorded_as;
+    HeldRun run;
     std::optional<SimTime> time = {};  // for the playhead, in place of a step
-    bool is_what_if = false;
+    bool is_repeat = false;            // of the open run, with something changed
   };
 
+  const Worker* busy_worker() const;
   Loaded simulate(const Scenario& scenario, Monitor& monitor) const;
+  Loaded repeat(const Scenario& scenario, bool is_foreign, Monitor& monitor) const;
   Loaded read(const std::string& reference, Monitor& monitor) const;
   void load(std::function<Loaded(Monitor&)> make, std::optional<Place> place);
   void adopt(const Loaded& loaded, const std::optional<Place>& place);
@@ -131,13 +148,14 @@ class Session {
   int bookmark_ = -1;
   double busy_seconds_ = 0;
 
-  std::vector<std::shared_ptr<const Replay>> jobs_;
+  HeldRun run_;
+  std::vector<Finding> findings_;
+  bool has_consent_ = false;
+  std::function<void()> awaits_consent_;
   int job_ = 0;
   std::shared_ptr<const Replay> replay_;
-  std::vector<ContentPtr> contents_;
-  std::optional<std::string> recorded_as_;
   // The saver's own note of the open run's id, so that asking twice records it once.
-  std::shared_ptr<std::optional<RunId>> kept_as_;
+  std::shared_ptr<std::optional<std::string>> kept_as_;
   std::optional<Player> player_;
   std::optional<KeyPath> path_;
   std::optional<AttemptId> selection_;
@@ -152,6 +170,8 @@ class Session {
   Worker loader_;
   Worker saver_;
   FileBrowser files_;
+  RunShelf shelf_;
+  Study study_;
 };
 
 }  // namespace mrlab::viz

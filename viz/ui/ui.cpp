@@ -52,7 +52,9 @@ Point Ui::pointer_motion() const {
   return {ImGui::GetIO().MouseDelta.x / scale(), ImGui::GetIO().MouseDelta.y / scale()};
 }
 
-bool Ui::hovers(Rect rect) const { return responds() && rect.contains(pointer()); }
+bool Ui::hovers(Rect rect) const {
+  return responds() && rect.within(confinement_.value_or(rect)).contains(pointer());
+}
 
 float Ui::wheel(Rect rect) const { return hovers(rect) ? ImGui::GetIO().MouseWheel : 0; }
 

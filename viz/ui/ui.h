@@ -46,6 +46,8 @@ class Ui : public Canvas {
   Hit clickable(Rect rect, const std::function<std::string()>& id);
   bool is_right_clicked(Rect rect, const std::function<std::string()>& id);
   bool hovers(Rect rect) const;
+  // Only what lies in `area` responds to the pointer, until that is undone.
+  void confine(std::optional<Rect> area) { confinement_ = area; }
   Point pointer() const;
   // Notches turned over `rect`; positive is away from the user.
   float wheel(Rect rect) const;
@@ -92,6 +94,7 @@ class Ui : public Canvas {
   std::string focus_;
   bool is_activating_ = false;
   std::string open_menu_;
+  std::optional<Rect> confinement_;
   bool is_blocked_ = false;
   bool blocks_next_ = false;
   std::string active_field_;

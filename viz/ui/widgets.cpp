@@ -56,11 +56,21 @@ void draw_icon(Ui& ui, Point at, Icon icon, Color color) {
     case Icon::minus:
       ui.fill({at.x - 5, at.y - 1, 10, 2}, color);
       break;
+    case Icon::more:
+      for (const float across : {-5.0F, 0.0F, 5.0F}) ui.circle({at.x + across, at.y}, 1.6F, color);
+      break;
     case Icon::close:
       ui.line({at.x - 4, at.y - 4}, {at.x + 4, at.y + 4}, color, 2);
       ui.line({at.x - 4, at.y + 4}, {at.x + 4, at.y - 4}, color, 2);
       break;
   }
+}
+
+// `shown` is the share in sight, and `position` goes from 0 to 1.
+void draw_scroll_mark(Ui& ui, Rect area, double shown, double position) {
+  const float length = std::max(12.0F, area.h * static_cast<float>(shown));
+  ui.fill({area.right() + 3, area.y + (area.h - length) * static_cast<float>(position), 3, length},
+          ui.theme().faint, 1.5F);
 }
 
 }  // namespace
@@ -215,18 +225,31 @@ Rect titled_panel(Ui& ui, Rect rect, std::string_view title, std::string_view de
   return inside;
 }
 
+bool list_row(Ui& ui, const std::string& id, Rect row, std::string_view title, std::string_view detail) {
+  const Ui::Hit hit = ui.control(id, row);
+  if (hit.is_hovered) ui.fill(row, ui.theme().inset, 6);
+  row = row.inset(6, 4);
+  ui.text(row.take_top(20), title, Font::body, ui.theme().ink);
+  if (ui.width_of(detail, Font::small) > row.w) detail = detail.substr(0, detail.rfind(" · "));
+  ui.text(row, detail, Font::small, ui.theme().muted);
+  return hit.is_clicked;
+}
+
+Scrolled::Scrolled(Ui& ui, Rect area, float height, float& scroll) : ui_(ui), clip_(ui, area.inset(-7, -1)) {
+  const float hidden = std::max(height - area.h, 0.0F);
+  scroll = std::clamp(scroll - 40 * ui.wheel(area), 0.0F, hidden);
+  room = {area.x, area.y - scroll, area.w, std::max(height, area.h) + 1};
+  if (hidden > 0) draw_scroll_mark(ui, area, area.h / height, scroll / hidden);
+  ui.confine(area);
+}
+
 RowRange visible_rows(Ui& ui, Rect area, int count, float row_height, int anchor_row, int& scroll) {
   const int shown = std::min(count, how_many_fit(area.h, row_height));
   const int anchored = std::clamp(anchor_row - shown + 1, 0, count - shown);
   scroll =
       std::clamp(scroll + (shown < count ? ui.scrolled_rows(area) : 0), -anchored, count - shown - anchored);
   const int first = anchored + scroll;
-  if (shown < count) {
-    const float length = std::max(12.0F, area.h * static_cast<float>(ratio(shown, count)));
-    ui.fill({area.right() + 3, area.y + (area.h - length) * static_cast<float>(ratio(first, count - shown)),
-             3, length},
-            ui.theme().faint, 1.5F);
-  }
+  if (shown < count) draw_scroll_mark(ui, area, ratio(shown, count), ratio(first, count - shown));
   return {first, first + shown};
 }
 

@@ -10,7 +10,7 @@
 namespace mrlab::viz {
 
 enum class Emphasis : std::uint8_t { plain, strong };
-enum class Icon : std::uint8_t { first, previous, play, pause, next, last, minus, plus, close };
+enum class Icon : std::uint8_t { first, previous, play, pause, next, last, minus, plus, close, more };
 
 float button_width(Ui& ui, std::string_view label);
 bool button(Ui& ui, const std::string& id, Rect rect, std::string_view label,
@@ -50,6 +50,25 @@ void partition_bar(Ui& ui, Rect rect, const std::vector<std::pair<int, std::int6
 // A panel with a title, which explains itself on hover. Returns the room inside.
 Rect titled_panel(Ui& ui, Rect rect, std::string_view title, std::string_view detail = {},
                   std::string_view meaning = {});
+
+// A title over a detail. Returns whether it was clicked.
+inline constexpr float list_row_height = 46;
+bool list_row(Ui& ui, const std::string& id, Rect row, std::string_view title, std::string_view detail);
+
+// While one lives, drawing and clicking are confined to `area`, through which the wheel moves `room`.
+class Scrolled {
+ public:
+  Scrolled(Ui& ui, Rect area, float height, float& scroll);
+  Scrolled(const Scrolled&) = delete;
+  Scrolled& operator=(const Scrolled&) = delete;
+  ~Scrolled() { ui_.confine(std::nullopt); }
+
+  Rect room;
+
+ private:
+  Ui& ui_;
+  Canvas::Clip clip_;
+};
 
 // The rows of a list that fit, with a mark for the position when some do not. `scroll` follows the wheel.
 struct RowRange {

@@ -215,9 +215,10 @@ void draw_edit_view(Frame& frame, Rect area, EditState& state) {
   const Scenario* draft = frame.session.draft();
   draw_output(frame, area.take_right(std::max(150.0F, area.w * 0.19F), gap), state.output_scroll);
   if (draft == nullptr) {
-    frame.ui.paragraph(titled_panel(frame.ui, area, "Input"),
-                       "This recording comes from elsewhere, so it can be played but not changed.",
-                       Font::body, frame.theme.muted);
+    frame.ui.paragraph(
+        titled_panel(frame.ui, area, "Input"),
+        "This recording came without its input or its code, so it can be played but not changed.", Font::body,
+        frame.theme.muted);
     return;
   }
   if (state.draft_revision != frame.session.draft_revision()) {

@@ -19,15 +19,20 @@ void draw_shortcut(Frame& frame, Rect row, const Shortcut& shortcut) {
   ui.text(row, shortcut.meaning, Font::small, frame.theme.ink);
 }
 
+Rect open_sheet(Ui& ui, float width, float height) {
+  ui.block_below();
+  ui.fill(ui.bounds(), Color{0x0B0F16, 0.55F});
+  const Rect sheet = ui.bounds().centered(std::min(ui.bounds().w - 24, width), height);
+  ui.panel(sheet);
+  return sheet;
+}
+
 }  // namespace
 
 void draw_help(Frame& frame) {
   Ui& ui = frame.ui;
   const Canvas::Overlay above(ui);
-  ui.block_below();
-  ui.fill(ui.bounds(), Color{0x0B0F16, 0.55F});
-  const Rect sheet = ui.bounds().centered(std::min(ui.bounds().w - 24, 1060.0F), 500);
-  ui.panel(sheet);
+  const Rect sheet = open_sheet(ui, 1060, 530);
   Rect inside = sheet.inset(24, 20);
   Rect header = inside.take_top(28, 10);
   const bool is_closed = icon_button(ui, "close help", header.take_right(28), Icon::close);
@@ -50,6 +55,23 @@ void draw_help(Frame& frame) {
       ui.text(column.take_top(30), section, Font::body_bold, frame.theme.muted);
     }
     draw_shortcut(frame, column.take_top(30), shortcut);
+  }
+}
+
+void draw_consent(Frame& frame) {
+  Ui& ui = frame.ui;
+  const Canvas::Overlay above(ui);
+  Rect inside = open_sheet(ui, 560, 220).inset(24, 20);
+  ui.text(inside.take_top(28, 10), "Run code from elsewhere?", Font::title, frame.theme.ink);
+  Rect buttons = inside.take_bottom(32);
+  ui.paragraph(inside,
+               "This run was made by someone else, and repeating it executes their code. The sandbox keeps "
+               "that from changing your files or using the network, but not from reading them.",
+               Font::body, frame.theme.ink);
+  for (const auto& [label, consents] : {std::pair("No", false), {"Run it in the sandbox", true}}) {
+    if (button(ui, consents ? "consent" : "refuse", buttons.take_right(button_width(ui, label) + 20, 8),
+               label, consents ? Emphasis::plain : Emphasis::strong))
+      frame.ask([answer = consents](Session& session) { session.answer(answer); });
   }
 }
 

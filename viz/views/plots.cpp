@@ -58,6 +58,10 @@ void draw_phase_plot(Frame& frame, Rect names, Rect area, const TimeWindow& wind
   frame.ui.text(names.take_top(16), with_commas(std::llround(curves.most_attempts())) + " at once",
                 Font::small, frame.theme.muted);
   frame.ui.text(names.take_bottom(16), "none", Font::small, frame.theme.muted);
+  draw_phase_columns(frame, area, window, curves);
+}
+
+void draw_phase_columns(Frame& frame, Rect area, const TimeWindow& window, const Curves& curves) {
   for_each_column(window, area, [&](Rect column, double from, double to) {
     for (const Phase phase : {Phase::reduce, Phase::shuffle, Phase::merge, Phase::spill, Phase::map,
                               Phase::commit, Phase::start}) {

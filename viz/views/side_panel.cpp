@@ -29,16 +29,6 @@ constexpr std::array first_counters = {map_input_records,      map_output_record
                                        map_output_bytes,       materialized_bytes,    bytes_read,
                                        bytes_written};
 
-std::string_view short_label(Counter counter) {
-  static const std::map<Counter, std::string_view> labels = {
-      {materialized_bytes, "Materialized bytes"}, {reduce_shuffle_bytes, "Shuffle bytes"},
-      {reduce_input_groups, "Reduce groups"},     {file_bytes_read, "Disk bytes read"},
-      {file_bytes_written, "Disk bytes written"}, {hdfs_bytes_read, "HDFS bytes read"},
-      {hdfs_bytes_written, "HDFS bytes written"}};
-  const std::string_view label = info_of(counter).label;
-  return labels.contains(counter) ? labels.at(counter) : label.substr(0, label.rfind(' '));
-}
-
 // An estimate gets three digits.
 std::string counter_text(const Frame& frame, Counter counter, std::int64_t value) {
   if (!frame.replay().work().is_estimated() || value == 0) return with_commas(value);
@@ -74,6 +64,24 @@ void draw_origins(Frame& frame, Rect& area) {
   ui.explain(link, "A what-if",
              fmt::format("The same as {} up to {:.1f} s. Click to see that run at this moment.", parent,
                          to_seconds(info.branched)));
+}
+
+void draw_ways_to_study(Frame& frame, Rect& area) {
+  Ui& ui = frame.ui;
+  const std::vector<Finding>& findings = frame.session.findings();
+  if (!findings.empty()) {
+    const auto errors = std::ranges::count(findings, Severity::error, &Finding::severity);
+    const Rect badge = area.take_top(26, 4);
+    const Color color = errors > 0 ? frame.theme.danger : frame.theme.highlight;
+    ui.fill(badge, color, 6);
+    ui.text(badge, errors > 0 ? counted(errors, "mistake") + ": see why" : "Advice on this run",
+            Font::small_bold, errors > 0 ? color.ink() : frame.theme.ink, Align::center);
+    ui.explain(badge, findings.front().id, findings.front().message);
+    if (ui.control("findings", badge).is_clicked) frame.ask(Command::show_check);
+  }
+  if (frame.session.study().previous() &&
+      button(ui, "compare previous", area.take_top(26, 4), "Compare with previous run"))
+    frame.ask([](Session& session) { session.study().compare_with_previous(); });
 }
 
 void draw_following(Frame& frame, Rect& area, const KeyPath& path) {
@@ -181,11 +189,22 @@ void draw_counters(Frame& frame, Rect area, int& scroll) {
 
 }  // namespace
 
+std::string_view short_label(Counter counter) {
+  static const std::map<Counter, std::string_view> labels = {
+      {materialized_bytes, "Materialized bytes"}, {reduce_shuffle_bytes, "Shuffle bytes"},
+      {reduce_input_groups, "Reduce groups"},     {file_bytes_read, "Disk bytes read"},
+      {file_bytes_written, "Disk bytes written"}, {hdfs_bytes_read, "HDFS bytes read"},
+      {hdfs_bytes_written, "HDFS bytes written"}};
+  const std::string_view label = info_of(counter).label;
+  return labels.contains(counter) ? labels.at(counter) : label.substr(0, label.rfind(' '));
+}
+
 void draw_side_panel(Frame& frame, Rect area, SideState& state) {
   Ui& ui = frame.ui;
   ui.panel(area);
   area = area.inset(14, 10);
   draw_origins(frame, area);
+  draw_ways_to_study(frame, area);
   const KeyPath* path = frame.session.path();
   // While a key is followed, the field shows only when it is asked for.
   const bool has_keys = !frame.replay().work().is_estimated();

@@ -10,7 +10,6 @@ namespace {
 
 constexpr float gap = 14;
 constexpr float shortest_card = 132;
-constexpr float list_row = 46;
 
 void draw_path_of_a_job(Frame& frame, Rect area) {
   Ui& ui = frame.ui;
@@ -41,7 +40,7 @@ void draw_first_lines(Frame& frame, Rect area, const std::vector<std::string>& l
 void draw_scenarios(Frame& frame, Rect area, int& scroll) {
   Ui& ui = frame.ui;
   const std::vector<Library::Entry>& scenarios = frame.session.library().scenarios;
-  const int columns = std::clamp(how_many_fit(area.w, 280), 1, 3);
+  const int columns = std::clamp(how_many_fit(area.w, 265), 1, 3);
   const auto all_rows = static_cast<int>(divide_up(count_of(scenarios), columns));
   const auto [first, end] = visible_rows(ui, area, all_rows, shortest_card + gap / 2, 0, scroll);
   for (int index = first * columns; index < std::min(end * columns, count_of(scenarios)); ++index) {
@@ -61,33 +60,6 @@ void draw_scenarios(Frame& frame, Rect area, int& scroll) {
   }
 }
 
-// Returns whether the row was clicked.
-bool draw_row(Frame& frame, const std::string& id, Rect row, std::string_view title,
-              std::string_view detail) {
-  const Ui::Hit hit = frame.ui.control(id, row);
-  if (hit.is_hovered) frame.ui.fill(row, frame.theme.inset, 6);
-  row = row.inset(6, 4);
-  frame.ui.text(row.take_top(20), title, Font::body, frame.theme.ink);
-  if (frame.ui.width_of(detail, Font::small) > row.w) detail = detail.substr(0, detail.rfind(" · "));
-  frame.ui.text(row, detail, Font::small, frame.theme.muted);
-  return hit.is_clicked;
-}
-
-void draw_runs(Frame& frame, Rect area, int& scroll) {
-  const std::vector<Library::Entry>& runs = frame.session.library().recent_runs;
-  Rect list = titled_panel(frame.ui, area, "Recent runs");
-  if (runs.empty()) {
-    frame.ui.paragraph(list, "Runs that you keep, and those made with “mrlab run”, appear here.", Font::small,
-                       frame.theme.muted);
-  }
-  const auto [first, end] = visible_rows(frame.ui, list, count_of(runs), list_row, 0, scroll);
-  for (const Library::Entry& run : std::span(runs).subspan(first, end - first)) {
-    if (draw_row(frame, "run:" + run.reference, list.take_top(list_row), run.title, run.description)) {
-      frame.ask([reference = run.reference](Session& session) { session.open_run(reference); });
-    }
-  }
-}
-
 void draw_bookmarks(Frame& frame, Rect area, int& scroll) {
   const std::vector<Bookmark>& bookmarks = frame.session.preferences().bookmarks;
   Rect list = titled_panel(frame.ui, area, "Bookmarks", "[ and ] go through them");
@@ -95,12 +67,12 @@ void draw_bookmarks(Frame& frame, Rect area, int& scroll) {
     frame.ui.paragraph(list, "Before class, press Ctrl+B at each moment that you want to show.", Font::small,
                        frame.theme.muted);
   }
-  const auto [first, end] = visible_rows(frame.ui, list, count_of(bookmarks), list_row, 0, scroll);
+  const auto [first, end] = visible_rows(frame.ui, list, count_of(bookmarks), list_row_height, 0, scroll);
   for (int index = first; index < end; ++index) {
     const Bookmark& bookmark = bookmarks[index];
-    Rect row = list.take_top(list_row);
+    Rect row = list.take_top(list_row_height);
     const Rect remove = row.take_right(26, 4).centered(26, 26);
-    if (draw_row(frame, fmt::format("bookmark:{}", index), row,
+    if (list_row(frame.ui, fmt::format("bookmark:{}", index), row,
                  fmt::format("{}. {}", index + 1, bookmark.title), describe(bookmark.place))) {
       frame.ask([index](Session& session) { session.open_bookmark(index); });
     }
@@ -118,13 +90,13 @@ void draw_bookmarks(Frame& frame, Rect area, int& scroll) {
 void draw_start_view(Frame& frame, Rect area, StartState& state) {
   Ui& ui = frame.ui;
   area = area.inset(std::max(16.0F, (area.w - 1360) / 2), 16);
-  Rect side = area.take_right(300, 2 * gap);
+  Rect side = area.take_right(400, 2 * gap);
   ui.text(area.take_top(52), "See inside a Hadoop job", Font::huge, frame.theme.ink);
   ui.text(area.take_top(26, 10), "Choose a scenario, or drop your own text files on this window.", Font::body,
           frame.theme.muted);
   draw_path_of_a_job(frame, area.take_top(28, 22));
   draw_scenarios(frame, area, state.scenario_scroll);
-  draw_runs(frame, side.take_top(side.h * 0.55F, gap), state.run_scroll);
+  draw_run_list(frame, side.take_top(side.h * 0.6F, gap), state.runs);
   draw_bookmarks(frame, side, state.bookmark_scroll);
 }
 

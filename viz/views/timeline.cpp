@@ -152,6 +152,20 @@ void zoom_timeline(const Session& session, double factor, std::optional<double> 
                      whole);
 }
 
+void draw_ticks(Frame& frame, const TimelineLayout& layout, Rect axis, Rect lanes) {
+  for (const auto& [x, label] : layout.ticks) {
+    frame.ui.fill({x, lanes.y - 2, 1, lanes.h + 2}, frame.theme.border);
+    if (x < lanes.right() - 12)
+      frame.ui.text({x - 45, axis.y, 90, axis.h - 2}, label, Font::small, frame.theme.muted, Align::center);
+  }
+}
+
+void draw_playhead(Frame& frame, float x, Rect lanes) {
+  if (x < lanes.x - 1 || x > lanes.right() + 1) return;
+  frame.ui.fill({x - 1, lanes.y - 3, 2, lanes.h + 5}, frame.theme.playhead);
+  frame.ui.circle({x, lanes.y - 2}, 4.5F, frame.theme.playhead);
+}
+
 void draw_timeline(Frame& frame, Rect area, TimelineState& state) {
   Ui& ui = frame.ui;
   const Replay& replay = frame.replay();
@@ -176,11 +190,7 @@ void draw_timeline(Frame& frame, Rect area, TimelineState& state) {
                                   : lay_out_axis(window, area);
 
   draw_node_names(frame, layout, names, area, window);
-  for (const auto& [x, label] : layout.ticks) {
-    ui.fill({x, area.y - 2, 1, area.h + 2}, frame.theme.border);
-    if (x < area.right() - 12)
-      ui.text({x - 45, axis.y, 90, axis.h - 2}, label, Font::small, frame.theme.muted, Align::center);
-  }
+  draw_ticks(frame, layout, axis, area);
   if (mode == TimelineMode::phases) draw_phase_plot(frame, names, area, window, state.curves(replay));
   if (mode == TimelineMode::rates) draw_rate_rows(frame, names, area, window, state.curves(replay));
   const float playhead = window.x_of(time, area);
@@ -192,10 +202,7 @@ void draw_timeline(Frame& frame, Rect area, TimelineState& state) {
   }
   draw_folds(frame, layout, axis, area);
   draw_fault_marks(frame, area, window);
-  if (playhead >= area.x - 1 && playhead <= area.right() + 1) {
-    ui.fill({playhead - 1, area.y - 3, 2, area.h + 5}, frame.theme.playhead);
-    ui.circle({playhead, area.y - 2}, 4.5F, frame.theme.playhead);
-  }
+  draw_playhead(frame, playhead, area);
   if (layout.full_height > area.h + 1) {
     const float length = std::max(10.0F, area.h * area.h / layout.full_height);
     ui.fill({area.right() + 6, area.y + (area.h - length) * state.scroll / (layout.full_height - area.h), 3,

@@ -44,11 +44,11 @@ Choices things_to_open(const Session& session) {
     choices.add_change({entry.title},
                        [=](Session& changed) { changed.open_scenario(entry.reference, place); });
   }
-  const std::span<const Library::Entry> runs = session.library().recent_runs;
+  const std::span<const RunShelf::Entry> runs = session.shelf().recent();
   if (!runs.empty()) choices.heading("Recent runs");
-  for (const Library::Entry& entry : runs.first(std::min(runs.size(), most_runs_in_menu))) {
-    choices.add_change({entry.title, entry.description},
-                       [=](Session& changed) { changed.open_run(entry.reference, place); });
+  for (const RunShelf::Entry& entry : runs.first(std::min(runs.size(), most_runs_in_menu))) {
+    choices.add_change({entry.title(), entry.description},
+                       [=](Session& changed) { changed.open_run(entry.reference(), place); });
   }
   return choices;
 }
@@ -74,12 +74,12 @@ Choices more_choices(const Session& session) {
 
 void draw_tabs(Frame& frame, Rect& area) {
   Ui& ui = frame.ui;
-  for (const View view : {View::flow, View::cluster, View::task, View::edit, View::files}) {
+  for (const View view : {View::flow, View::cluster, View::task, View::edit, View::check, View::files}) {
     if (shows_a_run(view) && !frame.session.has_run()) continue;
-    const std::string name(name_of(view));
-    const Rect tab = area.take_left(ui.width_of(capitalized(name), Font::body_bold) + 28);
+    const std::string name(view == View::check ? "study" : name_of(view));
+    const Rect tab = area.take_left(ui.width_of(capitalized(name), Font::body_bold) + 20);
     const Ui::Hit hit = ui.control("tab:" + name, tab.inset(2, 7));
-    const bool is_shown = frame.session.view() == view;
+    const bool is_shown = std::min(frame.session.view(), View::check) == view;
     ui.text(tab, capitalized(name), is_shown ? Font::body_bold : Font::body,
             is_shown || hit.is_hovered ? frame.theme.ink : frame.theme.muted, Align::center);
     if (is_shown) ui.fill(Rect(tab).take_bottom(3).inset(10, 0), frame.theme.ink, 1.5F);
@@ -91,7 +91,7 @@ void draw_quick_edits(Frame& frame, Rect area) {
   Ui& ui = frame.ui;
   const RunInfo& info = frame.replay().run().info;
   const std::string reducers = std::to_string(info.reduces);
-  if (area.w < 320) return;
+  if (area.w < 296) return;
   const Rect plus = area.take_right(26).centered(26, 26);
   const Rect number = area.take_right(ui.width_of(reducers, Font::body_bold) + 16);
   const Rect minus = area.take_right(26, 8).centered(26, 26);

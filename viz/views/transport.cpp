@@ -11,22 +11,6 @@
 namespace mrlab::viz {
 namespace {
 
-void draw_buttons(Frame& frame, Rect& area) {
-  const bool is_playing = frame.session.player().is_playing();
-  const std::array<std::tuple<const char*, Icon, Command>, 5> buttons = {
-      {{"first", Icon::first, Command::first},
-       {"previous", Icon::previous, Command::previous},
-       {"play", is_playing ? Icon::pause : Icon::play, Command::play},
-       {"next", Icon::next, Command::next},
-       {"last", Icon::last, Command::last}}};
-  for (const auto& [id, icon, command] : buttons) {
-    if (icon_button(frame.ui, id, area.take_left(34, 4), icon,
-                    command == Command::play ? Emphasis::strong : Emphasis::plain))
-      frame.ask(command);
-  }
-  area.take_left(6);
-}
-
 std::optional<int> small_menu(Frame& frame, const std::string& id, Rect& area, const std::string& label,
                               const std::vector<MenuItem>& items) {
   return menu(frame.ui, id, area.take_left(frame.ui.width_of(label, Font::small) + 28, 2), label,
@@ -87,9 +71,24 @@ void draw_legend(Frame& frame, Rect area) {
 
 }  // namespace
 
+void draw_step_buttons(Frame& frame, Rect& area, bool is_playing) {
+  const std::array<std::tuple<const char*, Icon, Command>, 5> buttons = {
+      {{"first", Icon::first, Command::first},
+       {"previous", Icon::previous, Command::previous},
+       {"play", is_playing ? Icon::pause : Icon::play, Command::play},
+       {"next", Icon::next, Command::next},
+       {"last", Icon::last, Command::last}}};
+  for (const auto& [id, icon, command] : buttons) {
+    if (icon_button(frame.ui, id, area.take_left(34, 4), icon,
+                    command == Command::play ? Emphasis::strong : Emphasis::plain))
+      frame.ask(command);
+  }
+  area.take_left(6);
+}
+
 void draw_transport(Frame& frame, Rect area) {
   Ui& ui = frame.ui;
-  draw_buttons(frame, area);
+  draw_step_buttons(frame, area, frame.session.player().is_playing());
   draw_menus(frame, area);
   const SimTime time = frame.session.playhead().time;
   const Progress progress = frame.replay().progress(time);

@@ -19,9 +19,20 @@ void draw_narration(Frame& frame, Rect area);
 void draw_help(Frame& frame);
 void draw_notices(Frame& frame);
 
+void draw_consent(Frame& frame);
+
+struct RunListState {
+  std::string search;
+  int scroll = 0;
+  std::optional<RunShelf::Entry> chosen;  // with what has been typed
+  ExportOptions options = {};
+  bool is_doomed = false;  // its deletion waits for a second click
+};
+void draw_run_list(Frame& frame, Rect area, RunListState& state);
+
 struct StartState {
   int scenario_scroll = 0;
-  int run_scroll = 0;
+  RunListState runs;
   int bookmark_scroll = 0;
 };
 void draw_start_view(Frame& frame, Rect area, StartState& state);
@@ -87,6 +98,7 @@ struct SideState {
   int scroll = 0;
 };
 inline constexpr const char* search_field = "search";
+std::string_view short_label(Counter counter);
 void draw_side_panel(Frame& frame, Rect area, SideState& state);
 
 enum class TimelineMode : std::uint8_t { nodes, phases, rates };
@@ -107,11 +119,15 @@ struct TimelineState {
 float timeline_height(const Replay& replay, float window_height);
 void draw_timeline(Frame& frame, Rect area, TimelineState& state);
 void draw_transport(Frame& frame, Rect area);
+void draw_step_buttons(Frame& frame, Rect& area, bool is_playing);
+void draw_ticks(Frame& frame, const TimelineLayout& layout, Rect axis, Rect lanes);
+void draw_playhead(Frame& frame, float x, Rect lanes);
 void draw_node_health(Frame& frame, NodeId node, Rect row, const TimeWindow& window);
 void draw_folds(Frame& frame, const TimelineLayout& layout, Rect axis, Rect lanes);
 void draw_fault_marks(Frame& frame, Rect lanes, const TimeWindow& window);
 void draw_rate_rows(Frame& frame, Rect names, Rect area, const TimeWindow& window, const Curves& curves);
 void draw_phase_plot(Frame& frame, Rect names, Rect area, const TimeWindow& window, const Curves& curves);
+void draw_phase_columns(Frame& frame, Rect area, const TimeWindow& window, const Curves& curves);
 void draw_rate_panels(Frame& frame, Rect area, TimelineState& state);
 void zoom_timeline(const Session& session, double factor, std::optional<double> anchor, TimelineState& state);
 

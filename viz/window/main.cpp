@@ -11,6 +11,9 @@ constexpr Size screenshot_size = {1600, 900};
 
 struct Options {
   std::optional<std::string> run;
+  std::optional<std::string> other_run;
+  std::vector<std::string> axes;
+  bool checks = false;
   std::optional<std::string> scenario;
   std::optional<std::string> view;
   std::optional<double> seconds;
@@ -30,10 +33,15 @@ bool parse(int argc, char** argv, Options& options) {
   app.footer("Example: mrlab view last --at 8 --screenshot shuffle.png");
   CLI::Option* run = app.add_option(
       "run", options.run, "An id, a name, `last` or a recording's file; none opens the start screen");
+  app.add_option("other", options.other_run, "A second run, to compare with the first");
   app.add_option("--scenario", options.scenario, "Run this scenario in the window, without recording it")
       ->excludes(run);
   app.add_option("--show", options.view, "The view to begin with")
-      ->check(CLI::IsMember({"start", "flow", "cluster", "task", "edit", "files"}));
+      ->check(CLI::IsMember(std::vector<std::string>(names_of<View>.begin(), names_of<View>.end())));
+  app.add_option("--vary", options.axes, "Sweep this setting of the run; may be given twice")
+      ->type_name("KEY=A,B,C")
+      ->allow_extra_args(false);
+  app.add_flag("--check", options.checks, "Check the run");
   app.add_option("--job", options.job, "Of a chain, this job, counted from 1")->type_name("N");
   app.add_option("--file", options.file, "In the Files view, this HDFS path")->type_name("PATH");
   CLI::Option* at = app.add_option("--at", options.seconds, "Put the playhead at this simulated time")
@@ -81,13 +89,25 @@ void open_as_asked(const Options& options, Window& window) {
       options.job - 1};
   session.show(place.view);
   if (options.file) session.files().open(*options.file);
-  if (options.run) session.open_run(*options.run, place);
+  if (options.run) session.open_run(options.other_run.value_or(*options.run), place);
   if (options.scenario) session.open_scenario(*options.scenario, place);
   session.is_presenting = options.is_presenting;
   window.wait_for_session();
   if (!options.run && !options.scenario) return;
   if (!session.has_run()) throw Error(session.notice()->text);
   if (session.job() != place.job) fail("--job must be from 1 to {}", session.jobs().size());
+
+  if (options.checks || !options.axes.empty()) session.show(options.checks ? View::check : View::sweep);
+  if (options.checks) session.study().check();
+  if (!options.axes.empty()) session.study().start_sweep(options.axes);
+  if (options.other_run) session.study().compare_with(*options.run);
+  // Only a picture has to wait for the repeats.
+  if (options.other_run || options.screenshot) window.wait_for_session();
+  if (options.other_run) {
+    if (session.study().compared() == nullptr) throw Error(session.notice()->text);
+    if (options.seconds) session.study().seek(*options.seconds);
+    return;
+  }
 
   const Replay& replay = session.replay();
   if (options.seconds) {
@@ -101,7 +121,9 @@ void open_as_asked(const Options& options, Window& window) {
 void view(const Options& options) {
   const std::optional<Size> size = options.size ? std::optional(parse_size(*options.size)) : std::nullopt;
   // A wrong name is reported before any window opens.
-  if (options.run) Workspace::from_environment().find(*options.run);
+  for (const auto& run : {options.run, options.other_run}) {
+    if (run) Workspace::from_environment().find(*run);
+  }
   Window window(options.screenshot ? screenshot_size : size, !options.screenshot);
   open_as_asked(options, window);
   if (options.state_file) {

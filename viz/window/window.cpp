@@ -198,7 +198,7 @@ void Window::wait_for_a_reason_to_draw(double frame_start) {
     glfwPollEvents();
   } else if (session.is_moving()) {
     glfwWaitEventsTimeout(std::max(frame_start + frame_seconds - glfwGetTime(), 1e-4));
-  } else if (session.is_busy()) {
+  } else if (!session.is_settled()) {
     glfwWaitEventsTimeout(progress_seconds);
   } else if (session.notice()) {
     glfwWaitEventsTimeout(std::max(session.notice()->seconds_left, 1e-4));
@@ -227,7 +227,7 @@ void Window::run(const std::optional<Path>& state_file) {
 }
 
 void Window::wait_for_session() {
-  while (app_->session().is_busy() || app_->session().files().is_busy()) {
+  while (!app_->session().is_settled()) {
     glfwWaitEventsTimeout(progress_seconds);
     app_->session().update(0);
   }
