@@ -39,6 +39,10 @@ mrlab_tests(sim_tests base kernel hdfs mapreduce scheduler scenario recording an
 target_link_libraries(sim_tests PRIVATE SQLiteCpp absl::strings nlohmann_json::nlohmann_json)
 add_dependencies(sim_tests mrlab)
 
+mrlab_tests(study_tests study)
+target_link_libraries(study_tests PRIVATE mrlab_study SQLiteCpp absl::strings nlohmann_json::nlohmann_json)
+add_dependencies(study_tests mrlab bridge)
+
 mrlab_tests(viz_tests viz window)
 target_link_libraries(viz_tests PRIVATE mrlab_viz_model nlohmann_json::nlohmann_json)
 add_dependencies(viz_tests mrlab mrlab-view)

@@ -172,7 +172,7 @@ class JavaAttempt : public AttemptCode {
 
   // Its files have their places only once the job is committed.
   TaskOutput finish() override {
-    if (task_.is_map) jvm_.main_lane().send(Writer(Kind::go_on).finish());
+    jvm_.main_lane().send(Writer(Kind::go_on).finish());
     Reader report = jvm_.expect(jvm_.main_lane(), {Kind::finished}).body;
     TaskOutput output{{}, report.number()};
     const std::int64_t format_read = report.number();

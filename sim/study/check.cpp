@@ -134,7 +134,7 @@ std::string evidence_of(const Trial& base, const Trial& trial, const AnswerCompa
   const KeyDifference& first = answers.smallest_keys.front();
   return fmt::format("The key {} gives {} {}, but {} {}{}. In all, {}.", in_quotes(first.key),
                      values_text(first.values[0]), base.name, values_text(first.values[1]), trial.name,
-                     first.stage.empty() ? "" : "; it first differs in the " + first.stage,
+                     first.stage.empty() ? "" : "; it first differs at the " + first.stage + " stage",
                      counted(answers.differing_keys, "key differs", "keys differ"));
 }
 

@@ -150,7 +150,10 @@ struct Figures {
 
 constexpr double least_seconds_worth_saying = 0.05;
 
+// From the times as they are printed, so that the sums that a reader does come out.
 std::string timing(double first, double second) {
+  first = std::round(first * 10) / 10;
+  second = std::round(second * 10) / 10;
   if (std::abs(first - second) < least_seconds_worth_saying) return "at the same time";
   return fmt::format("{:.1f} s {}", std::abs(first - second), second < first ? "sooner" : "later");
 }
@@ -204,8 +207,8 @@ void tell(const Figures& a, const Figures& b, Comparison& comparison) {
     sentences.push_back(
         fmt::format("B had {} where A had {}.", counted(b.reduces, "reducer"), with_commas(a.reduces)));
   if (a.wasted != b.wasted)
-    sentences.push_back(
-        fmt::format("B lost {} where A lost {}.", counted(b.wasted, "attempt"), with_commas(a.wasted)));
+    sentences.push_back(fmt::format("Attempts that failed or were killed: {} in B, {} in A.",
+                                    with_commas(b.wasted), with_commas(a.wasted)));
   sentences.push_back(path_sentence(comparison));
   std::erase(sentences, "");
 }
@@ -215,7 +218,7 @@ void tell(const Figures& a, const Figures& b, Comparison& comparison) {
 std::string text_of(const KeyDifference& key) {
   return fmt::format("{}: {} in A, {} in B{}", in_quotes(key.key), values_text(key.values[0]),
                      values_text(key.values[1]),
-                     key.stage.empty() ? "" : "; first differs in the " + key.stage);
+                     key.stage.empty() ? "" : "; it first differs at the " + key.stage + " stage");
 }
 
 std::string change_text(double first, double second) {

@@ -14,7 +14,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import scale_bench
 import shell_bench
+import study_bench
 
 GCIDE = Path("/usr/share/dictd/gcide.dict.dz")
 SCRIPTS = Path(__file__).resolve().parents[2] / "scenarios/code"
@@ -190,6 +192,17 @@ class Bench:
             verdict = self.verdict(name, f"{least:g}x", theirs / ours >= least)
             print(f"| {name} | {ours:.2f} s | {theirs:.2f} s | {theirs / ours:.1f}x | {verdict} |", flush=True)
 
+    def report(self, results: list[tuple[str, bool]]) -> None:
+        print()
+        for line, is_met in results:
+            print(self.verdict(line, line, is_met), flush=True)
+
+    def scale(self) -> None:
+        self.report(scale_bench.run(self.mrlab, self.scratch))
+
+    def study(self) -> None:
+        self.report(study_bench.run(self.mrlab, self.scratch, self.zipf(10)))
+
     def idle_share(self) -> float:
         """Of one core, over three seconds, once the window has settled."""
         with subprocess.Popen(
@@ -239,6 +252,8 @@ def main() -> None:
         "shell": Bench.shell,
         "streaming": Bench.streaming,
         "java": Bench.java,
+        "scale": Bench.scale,
+        "study": Bench.study,
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)

@@ -208,7 +208,7 @@ class SessionTest : public testing::Test {
     settle();
   }
   void settle() {
-    for (; session_.is_busy(); session_.update(0)) std::this_thread::yield();
+    for (; !session_.is_settled(); session_.update(0)) std::this_thread::yield();
   }
   std::int64_t total(Counter which) const { return counter(session_.replay().run(), which); }
 
@@ -239,7 +239,7 @@ TEST_F(SessionTest, SteppingLeadsThroughAChain) {
   EXPECT_TRUE(session_.player().is_at_end());
 }
 
-TEST_F(SessionTest, ARecordingFromElsewhereDoesNotRunItsCode) {
+TEST_F(SessionTest, CodeFromElsewhereRunsOnlyWithConsentAndStaysMarked) {
   session_.open_scenario("streaming");
   settle();
   session_.keep();
@@ -247,8 +247,20 @@ TEST_F(SessionTest, ARecordingFromElsewhereDoesNotRunItsCode) {
   std::filesystem::copy(workspace_.file_of(1), scratch_.path() / "given.sqlite");
   session_.open_run(scratch_.path() / "given.sqlite");
   settle();
-  EXPECT_EQ(session_.draft(), nullptr);
-  EXPECT_THAT(session_.notice().value().text, HasSubstr("its author's code"));
+  for (const bool consents : {false, true}) {
+    perform(Command::more_reducers, session_);
+    ASSERT_TRUE(session_.awaits_consent());
+    EXPECT_FALSE(session_.is_busy());
+    session_.answer(consents);
+    settle();
+    EXPECT_EQ(session_.replay().work().reduces, session_.study().previous() ? 3 : 2);
+    EXPECT_EQ(session_.study().previous().has_value(), consents);
+  }
+  session_.save_as_scenario("Mine now");
+  EXPECT_THAT(session_.notice().value().text, HasSubstr("outside the sandbox"));
+  session_.keep();
+  settle();
+  EXPECT_TRUE(HeldRun::read(workspace_, "2").has_foreign_code);
 }
 
 TEST_F(SessionTest, DroppedFilesAreUploadedAndDeletedByTheirExactNames) {

@@ -83,7 +83,7 @@ void draw_repeats(Frame& frame, Rect area) {
               differs                                  ? frame.theme.danger
               : repeat.agreement == Agreement::unknown ? frame.theme.faint
                                                        : frame.theme.accent);
-    ui.text(row.take_top(22), "Run " + repeat.name, Font::body, frame.theme.ink);
+    ui.text(row.take_top(22), capitalized(repeat.name), Font::body, frame.theme.ink);
     ui.text(row.take_top(16), verdicts[static_cast<std::size_t>(repeat.agreement)],
             differs ? Font::small_bold : Font::small, differs ? frame.theme.danger : frame.theme.muted);
   }

@@ -110,7 +110,7 @@ void draw_counters(Frame& frame, Rect area, const Comparison& comparison, int& s
     if (known != counter_table.end()) frame.ui.explain(row, known->label, known->meaning);
     frame.ui.text(row,
                   known != counter_table.end()
-                      ? short_label(static_cast<Counter>(known - counter_table.begin()))
+                      ? label_within(frame.ui, row.w, static_cast<Counter>(known - counter_table.begin()))
                       : name,
                   Font::small, frame.theme.ink);
   }

@@ -10,12 +10,13 @@ namespace {
 
 void draw_export(Frame& frame, Rect area, RunId id, ExportOptions& options) {
   Ui& ui = frame.ui;
-  if (button(ui, "export run", area.take_left(button_width(ui, "Export"), 16), "Export"))
+  if (button(ui, "export run", area.take_right(button_width(ui, "Export")).inset(0, 12), "Export"))
     frame.ask([id, options](Session& session) { session.shelf().export_run(id, options); });
   for (const auto& [label, is_on] :
        {std::pair("with the code", &options.with_code), {"with the input", &options.with_input}}) {
-    if (toggle(ui, label, area.take_left(38, 8), *is_on)) *is_on = !*is_on;
-    area.take_left(ui.text(area, label, Font::small, frame.theme.ink), 16);
+    Rect row = area.take_top(26);
+    if (toggle(ui, label, row.take_left(38, 8), *is_on)) *is_on = !*is_on;
+    ui.text(row, label, Font::small, frame.theme.ink);
   }
 }
 
@@ -29,7 +30,7 @@ void draw_details(Frame& frame, Rect area, RunListState& state) {
   ui.text(area.take_top(22, 6), fmt::format("Run {}", id), Font::body_bold, frame.theme.ink);
   ui.field("run name", area.take_top(28, 6), run.name, {.hint = "A name"});
   Rect buttons = area.take_bottom(28, 10);
-  draw_export(frame, area.take_bottom(28, 10), id, state.options);
+  draw_export(frame, area.take_bottom(52, 10), id, state.options);
   ui.field("run note", area, run.note, {.hint = "A note", .is_multiline = true});
   if (button(ui, "save run", buttons.take_left(button_width(ui, "Save"), 6), "Save", Emphasis::strong)) {
     frame.ask([run](Session& session) { session.shelf().relabel(run.id, run.name, run.note); });

@@ -182,20 +182,20 @@ void draw_counters(Frame& frame, Rect area, int& scroll) {
     row.take_right(ui.text(row, counter_text(frame, counter, counts[counter]), Font::small_bold,
                            frame.theme.ink, Align::right),
                    6);
-    ui.text(row, ui.width_of(info.label, Font::small) > row.w ? short_label(counter) : info.label,
-            Font::small, frame.theme.ink);
+    ui.text(row, label_within(ui, row.w, counter), Font::small, frame.theme.ink);
   }
 }
 
 }  // namespace
 
-std::string_view short_label(Counter counter) {
+std::string_view label_within(Ui& ui, float width, Counter counter) {
   static const std::map<Counter, std::string_view> labels = {
       {materialized_bytes, "Materialized bytes"}, {reduce_shuffle_bytes, "Shuffle bytes"},
       {reduce_input_groups, "Reduce groups"},     {file_bytes_read, "Disk bytes read"},
       {file_bytes_written, "Disk bytes written"}, {hdfs_bytes_read, "HDFS bytes read"},
       {hdfs_bytes_written, "HDFS bytes written"}};
   const std::string_view label = info_of(counter).label;
+  if (ui.width_of(label, Font::small) <= width) return label;
   return labels.contains(counter) ? labels.at(counter) : label.substr(0, label.rfind(' '));
 }
 

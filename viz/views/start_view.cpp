@@ -40,7 +40,7 @@ void draw_first_lines(Frame& frame, Rect area, const std::vector<std::string>& l
 void draw_scenarios(Frame& frame, Rect area, int& scroll) {
   Ui& ui = frame.ui;
   const std::vector<Library::Entry>& scenarios = frame.session.library().scenarios;
-  const int columns = std::clamp(how_many_fit(area.w, 265), 1, 3);
+  const int columns = std::clamp(how_many_fit(area.w, 280), 1, 3);
   const auto all_rows = static_cast<int>(divide_up(count_of(scenarios), columns));
   const auto [first, end] = visible_rows(ui, area, all_rows, shortest_card + gap / 2, 0, scroll);
   for (int index = first * columns; index < std::min(end * columns, count_of(scenarios)); ++index) {
@@ -90,7 +90,7 @@ void draw_bookmarks(Frame& frame, Rect area, int& scroll) {
 void draw_start_view(Frame& frame, Rect area, StartState& state) {
   Ui& ui = frame.ui;
   area = area.inset(std::max(16.0F, (area.w - 1360) / 2), 16);
-  Rect side = area.take_right(400, 2 * gap);
+  Rect side = area.take_right(300, 2 * gap);
   ui.text(area.take_top(52), "See inside a Hadoop job", Font::huge, frame.theme.ink);
   ui.text(area.take_top(26, 10), "Choose a scenario, or drop your own text files on this window.", Font::body,
           frame.theme.muted);

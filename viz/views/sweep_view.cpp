@@ -50,6 +50,7 @@ void draw_choices(Frame& frame, Rect area, SweepState& state) {
     if (state.choices[axis] == 0) continue;
     starts |=
         ui.field(id + " values", part, state.values[axis], {.hint = "values, with commas"}).is_submitted;
+    ui.outline(part, frame.theme.faint, 6);
     axes.push_back(fmt::format("{}={}", settings[state.choices[axis]].key, state.values[axis]));
   }
   if (starts) frame.ask([axes](Session& session) { session.study().start_sweep(axes); });

@@ -98,7 +98,8 @@ struct SideState {
   int scroll = 0;
 };
 inline constexpr const char* search_field = "search";
-std::string_view short_label(Counter counter);
+// Hadoop's label, or a shorter one.
+std::string_view label_within(Ui& ui, float width, Counter counter);
 void draw_side_panel(Frame& frame, Rect area, SideState& state);
 
 enum class TimelineMode : std::uint8_t { nodes, phases, rates };

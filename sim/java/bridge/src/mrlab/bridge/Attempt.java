@@ -81,7 +81,7 @@ final class Attempt {
       if (isMap)
         mapEvents.end();
       else
-        groups.end();
+        groups.endAndWait();
       DistributedFileSystem.closeStreams();
       Outgoing report = report();
       loader.close();

@@ -138,6 +138,12 @@ final class GroupCalls implements RawKeyValueIterator {
     lane.send(new Outgoing(Kind.GROUPS_ENDED).number(groups).number(read).number(valuesTaken.getValue()));
   }
 
+  /** mrlab may have questions about a reducer's last keys, which need the attempt's classes. */
+  void endAndWait() {
+    end();
+    lane.receive();
+  }
+
   /** Runs on a thread of its own, as in Hadoop, with the mapper's classes. */
   static void serveCombiner(Incoming request) {
     Attempt attempt = Attempt.current;
