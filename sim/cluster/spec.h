@@ -27,16 +27,19 @@ struct ClusterSpec {
 
   // Waits, which use no resource.
   double heartbeat_seconds = 0;
+  double request_delay_seconds = 0;
   double submit_seconds = 0;
   double progress_report_seconds = 0;
   double shuffle_poll_seconds = 0;
   double fetch_latency_seconds = 0;
   double commit_seconds = 0;
+  double job_commit_seconds = 0;
 
   // Processor time.
   double master_start_seconds = 0;
   double task_start_seconds = 0;
   double phase_warm_up_seconds = 0;
+  double start_cores = 1;
   double operation_seconds = 0;
   double byte_ns = 0;
   double output_byte_ns = 0;

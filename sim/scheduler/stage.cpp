@@ -58,11 +58,17 @@ class StagePlayer : public std::enable_shared_from_this<StagePlayer> {
         done_(std::move(done)) {}
 
   void start() {
-    world_.timeline.spans[span_].processor_time = from_seconds(stage_.processor_seconds);
+    const double compiling = stage_.cold_seconds * (world_.cluster.start_cores - 1);
+    world_.timeline.spans[span_].processor_time = from_seconds(stage_.processor_seconds + compiling);
     if (stage_.operation) world_.watch_span(span_, [this] { return fraction_done(); });
     world_.after(attempt_, stage_.wait_seconds, begin_part());
     if (stage_.processor_seconds > 0) {
       flows_[0] = world_.use(attempt_, Hardware::compute(node_, stage_.processor_seconds), begin_part());
+    }
+    if (compiling > 0) {
+      Demand demand = Hardware::compute(node_, compiling);
+      demand.max_rate = world_.cluster.start_cores - 1;
+      world_.use(attempt_, std::move(demand), begin_part());
     }
     if (stage_.local_disk_bytes > 0) {
       Demand demand = Hardware::use_disk(node_, static_cast<double>(stage_.local_disk_bytes));
@@ -134,6 +140,12 @@ Stage Stage::computing(Phase phase, double seconds) {
   return stage;
 }
 
+Stage Stage::starting(double seconds) {
+  Stage stage = computing(Phase::start, seconds);
+  stage.cold_seconds = seconds;
+  return stage;
+}
+
 Stage Stage::waiting(Phase phase, double seconds) {
   Stage stage;
   stage.phase = phase;
@@ -145,6 +157,7 @@ Stage Stage::of_operation(const World& world, OperationId id) {
   const Operation& operation = world.work.operations[id];
   Stage stage = computing(phase_of(operation.kind), processor_seconds_of(operation, world));
   stage.operation = id;
+  if (operation.number == 0) stage.cold_seconds = world.cluster.phase_warm_up_seconds;
   stage.local_disk_bytes = operation.disk_read + operation.disk_written;
   return stage;
 }

@@ -15,12 +15,14 @@ struct Stage {
   std::optional<OperationId> operation;
   double wait_seconds = 0;
   double processor_seconds = 0;
+  double cold_seconds = 0;  // of those, the ones in which the JVM's compiler keeps a second core busy
   std::int64_t local_disk_bytes = 0;
   HdfsClient* hdfs = nullptr;
   std::vector<BlockPart> reads;   // one after another
   std::vector<BlockPart> writes;  // likewise
 
   static Stage computing(Phase phase, double seconds);
+  static Stage starting(double seconds);
   static Stage waiting(Phase phase, double seconds);
   // The processor and local disk work of an operation.
   static Stage of_operation(const World& world, OperationId id);

@@ -27,9 +27,7 @@ class AttemptPlayer {
           job_.end_attempt(id_, Mishap::missing_block);
         }) {}
 
-  void start() {
-    play(Stage::computing(Phase::start, world_.cluster.task_start_seconds), &AttemptPlayer::begin_work);
-  }
+  void start() { play(Stage::starting(world_.cluster.task_start_seconds), &AttemptPlayer::begin_work); }
 
  private:
   using Continuation = void (AttemptPlayer::*)();

@@ -197,15 +197,17 @@ class YarnMaster : public Master {
 
   void start_master(NodeId node) {
     master_ = job_.begin_attempt(grant(TaskKind::master, {}, node, master_mb_, master_requested_));
-    play_stage(world_, *master_, Stage::computing(Phase::start, world_.cluster.master_start_seconds), [this] {
+    play_stage(world_, *master_, Stage::starting(world_.cluster.master_start_seconds), [this] {
       if (job_.is_doomed(*master_)) {
         job_.end_attempt(*master_, Mishap::injected);
         return;
       }
       managing_ = world_.begin_span(*master_, Phase::manage);
-      maps_requested_ = world_.now();
       job_.mark_running();
-      wake();
+      request([this] {
+        maps_requested_ = world_.now();
+        wake();
+      });
       on_master_heartbeat();
       end_if_done();
     });
@@ -229,16 +231,23 @@ class YarnMaster : public Master {
     }
   }
 
+  // Hadoop's master decides what it needs just after a heartbeat, and so sends that only with the next.
+  void request(Action send) {
+    const double delay = world_.cluster.request_delay_seconds;
+    delay > 0 ? world_.after(*master_, delay, std::move(send)) : send();
+  }
+
   void on_master_heartbeat() {
     world_.after(*master_, world_.cluster.heartbeat_seconds, [this] { on_master_heartbeat(); });
     if (!is_awake()) return;
     take_back_grants([this](const Attempt& granted) { return !job_.is_wanted(*granted.task); });
     for (const Attempt& granted : std::exchange(granted_, {}))
       world_.is_connected(granted.node) ? play_attempt(world_, job_, granted) : granted_.push_back(granted);
-    if (const int wanted = reduces_wanted(); wanted > count_of(reduce_requests_)) {
+    request([this, wanted = reduces_wanted()] {
+      if (wanted <= count_of(reduce_requests_)) return;
       reduce_requests_.resize(wanted, world_.now());
       heartbeats_.wake_all();
-    }
+    });
     if (nodes_open_to_maps_ == 0 && job_.is_waiting(TaskKind::map)) preempt_a_reducer();
   }
 
@@ -268,7 +277,7 @@ class YarnMaster : public Master {
     if (!managing_ || !world_.is_running(*master_) || !job_.all_tasks_finished()) return;
     world_.end_span(*std::exchange(managing_, std::nullopt));
     const SpanId span = world_.begin_span(*master_, Phase::commit);
-    world_.after(*master_, world_.cluster.commit_seconds, [this, span] {
+    world_.after(*master_, world_.cluster.job_commit_seconds, [this, span] {
       world_.when(
           *master_, [this] { return is_awake(); },
           [this, span] {
