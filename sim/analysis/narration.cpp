@@ -6,6 +6,7 @@
 #include <array>
 #include <set>
 
+#include "analysis/real_story.h"
 #include "analysis/trouble.h"
 #include "analysis/wording.h"
 #include "base/text.h"
@@ -44,6 +45,8 @@ class Narrator {
         return set_back();
       case StepKind::incident:
         return narrate_incident(run_, run_.timeline.incidents[step_.subject]);
+      case StepKind::phase_ended:
+      case StepKind::progress_logged:
       case StepKind::job_ended:
         break;
     }
@@ -329,6 +332,7 @@ class Narrator {
 }  // namespace
 
 std::string narrate(const Replay& replay, StepId step) {
+  if (replay.run().info.is_real()) return narrate_real(replay, replay.steps()[step]);
   return Narrator(replay, replay.steps()[step]).sentence();
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "analysis/narration.h"
+#include "analysis/real_story.h"
 #include "analysis/trouble.h"
 #include "analysis/wording.h"
 #include "base/text.h"
@@ -47,6 +48,7 @@ std::string describe_read(const Recording& run, const Transfer& read) {
 std::string explain_placement(const Replay& replay, AttemptId id) {
   const Recording& run = replay.run();
   const Attempt& attempt = run.timeline.attempts[id];
+  if (run.info.is_real()) return explain_real_placement(run, attempt);
   const std::string starts =
       fmt::format("{} starts on {}", capitalized(attempt_name(run, attempt)), node_name(attempt.node));
   if (attempt.outcome == Outcome::never_started)

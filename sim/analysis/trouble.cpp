@@ -101,6 +101,9 @@ std::string narrate_incident(const Recording& run, const Incident& incident) {
 
 std::string explain_setback(const Recording& run, const Attempt& attempt) {
   using enum Mishap;
+  if (attempt.outcome == Outcome::unknown) return "the history does not have its end";
+  if (run.info.is_real() && attempt.failure)
+    return "Hadoop reports: " + printable(diagnostics_of(run, attempt), 150);
   if (!attempt.mishap) return "its code fails";
   const std::string node = node_name(attempt.node);
   switch (*attempt.mishap) {
@@ -143,6 +146,11 @@ std::string diagnostics_of(const Recording& run, const Attempt& attempt) {
 }
 
 std::string explain_job_failure(const Recording& run) {
+  if (!run.info.fatal_attempt && run.info.is_real()) {
+    const std::string& said = run.info.diagnostics;
+    return said.empty() ? "for a cause that is not known"
+                        : "with this message: " + said.substr(0, said.find('\n'));
+  }
   if (!run.info.fatal_attempt) return "because no node that is left could run it; Hadoop would wait for ever";
   const Attempt& attempt = run.timeline.attempts[*run.info.fatal_attempt];
   const std::string block =

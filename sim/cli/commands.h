@@ -28,6 +28,7 @@ struct RunOptions {
   std::optional<std::string> stands_for;
   std::vector<std::string> followed_keys;
   std::optional<std::string> name;
+  std::optional<std::string> on;
   bool json = false;
   bool view = false;
 };
@@ -40,6 +41,16 @@ void remove_run(const std::string& run);
 
 // `job` counts from 1.
 void trace(const std::string& run, const std::string& key, bool json, std::optional<int> job);
+
+struct CalibrateOptions {
+  std::vector<std::string> runs;
+  std::vector<std::string> predicted_runs;
+  std::optional<std::string> output;
+  std::optional<std::string> cluster;
+  std::optional<int> cores;
+  bool json = false;
+};
+void calibrate(const CalibrateOptions& options);
 
 struct ShellOptions {
   std::optional<std::string> cluster;

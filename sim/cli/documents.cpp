@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "cli/real_commands.h"
 #include "cli/study_commands.h"
 #include "cli/terminal_monitor.h"
+#include "history/import.h"
 #include "recording/recording_file.h"
 #include "study/drawings.h"
 
@@ -36,6 +38,10 @@ void export_to(const std::string& run, const std::string& file, bool with_code, 
 }
 
 void import_from(const std::string& file) {
+  if (!history::is_recording_file(file)) {
+    import_real(file);
+    return;
+  }
   const RunId id = import_run(Workspace::from_environment(), file, TerminalMonitor().monitor());
   fmt::print(stderr, "Imported run {0}. To play it back: mrlab view {0}\n", id);
 }

@@ -30,6 +30,7 @@ Json run_as_json(std::optional<RunId> id, const RunSummary& run) {
           {"status", name_of(run.info.status)},
           {"seconds", to_seconds(run.info.duration)},
           {"estimated", run.info.is_estimated()},
+          {"origin", name_of(run.info.origin)},
           {"parent", run.info.parent.empty() ? Json() : Json(run.info.parent)},
           {"counters", std::move(counters)},
           {"findings", findings_as_json(run.findings)}};

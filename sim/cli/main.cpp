@@ -24,7 +24,8 @@ void add_scenario_options(CLI::App& command, RunOptions& options) {
   add_repeatable(command, "--input", options.inputs, "PATH", "Read this local file or folder instead");
   add_repeatable(command, "-D", options.definitions, "KEY=VALUE", "Set one of Hadoop's keys");
   command.add_flag("--no-combiner", options.no_combiner, "Run without the job's combiner");
-  command.add_option("--cluster", options.cluster, "hadoop3, hadoop1 or a TOML file")->type_name("NAME");
+  command.add_option("--cluster", options.cluster, "hadoop3, hadoop1, a TOML file or a folder of *-site.xml")
+      ->type_name("NAME");
   command.add_option("--nodes", options.nodes, "The number of nodes")->type_name("N");
   command.add_option("--seed", options.seed, "Decides placement and heartbeats")->type_name("N");
   add_repeatable(command, "--kill", options.kills, "NODE@SECONDS",
@@ -48,7 +49,25 @@ void add_run(CLI::App& app, RunOptions& options) {
   command.add_option("--threads", options.threads, "Real threads to use; changes no result")->type_name("N");
   command.add_flag("--json", options.json, "Print the run's status and counters as JSON");
   command.add_flag("--view", options.view, "Open the run in the window");
+  command.add_option("--on", options.on, "Run on the real cluster that HADOOP_CONF_DIR names")
+      ->type_name("hadoop")
+      ->check(CLI::IsMember({"hadoop"}).description(""))
+      ->excludes("--cluster", "--nodes", "--seed", "--follow");
   command.callback([&options] { run(options); });
+}
+
+void add_calibrate(CLI::App& app, CalibrateOptions& options) {
+  CLI::App& command = *app.add_subcommand("calibrate", "Fit a cluster's costs and speeds to real jobs");
+  command.footer("Example: mrlab calibrate 1 2 3 --predict 4 --output lab.toml");
+  command.add_option("runs", options.runs, "Imported histories, or runs made with --on hadoop")->required();
+  command.add_option("--output", options.output, "Write the cluster to this new file")->type_name("FILE");
+  add_repeatable(command, "--predict", options.predicted_runs, "RUN", "Try the result on this real job too");
+  command.add_option("--cluster", options.cluster, "The cluster to start from")->type_name("NAME");
+  command.add_option("--cores", options.cores, "A node's cores, if you know them")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1024).description(""));
+  command.add_flag("--json", options.json, "Print JSON");
+  command.callback([&options] { calibrate(options); });
 }
 
 void add_sweep(CLI::App& app, SweepOptions& options) {
@@ -101,10 +120,10 @@ void add_documents(CLI::App& runs, RunQuery& query) {
   exporting.add_flag("--code", query.with_code, "Put the job's code in");
   exporting.add_flag("--input", query.with_input, "Put the whole input and output in");
   exporting.callback([&query] { export_to(query.run, query.argument, query.with_code, query.with_input); });
-  runs.add_subcommand("import", "Add an exported run to your own")
+  runs.add_subcommand("import", "Add an exported run, or a real job, to your own")
       ->footer("Example: mrlab runs import demo.sqlite")
       ->callback([&query] { import_from(query.argument); })
-      ->add_option("file", query.argument, "The exported file")
+      ->add_option("file", query.argument, "An exported run, a .jhist file, a Rumen trace or a console log")
       ->required();
 }
 
@@ -154,7 +173,8 @@ void add_trace(CLI::App& app, RunQuery& query) {
 void add_shell(CLI::App& app, ShellOptions& options) {
   CLI::App& command = *app.add_subcommand("shell", "Start your shell, with Hadoop's commands in it");
   command.footer("Example: mrlab shell -c 'hdfs dfs -ls /'");
-  command.add_option("--cluster", options.cluster, "hadoop3, hadoop1 or a TOML file")->type_name("NAME");
+  command.add_option("--cluster", options.cluster, "hadoop3, hadoop1, a TOML file or a folder of *-site.xml")
+      ->type_name("NAME");
   command.add_option("-c", options.command, "Run this, and leave")->type_name("COMMAND");
   command.callback([&options] { shell(options); });
   for (const std::string_view program : hadoop_programs)
@@ -171,6 +191,7 @@ void run_own_command(int argc, char** argv) {
   RunOptions run_options;
   ShellOptions shell_options;
   SweepOptions sweep_options;
+  CalibrateOptions calibrate_options;
   RunQuery query;
   add_run(app, run_options);
   app.add_subcommand("view", "Open the window");
@@ -178,6 +199,7 @@ void run_own_command(int argc, char** argv) {
   add_trace(app, query);
   add_compare_and_check(app, query);
   add_sweep(app, sweep_options);
+  add_calibrate(app, calibrate_options);
   add_shell(app, shell_options);
 
   std::vector<std::string_view> names;

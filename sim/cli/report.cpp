@@ -15,8 +15,9 @@ SavedRun run_and_log(const Simulation& simulation, const Workspace& workspace, c
 }
 
 void print_farewell(const SavedRun& run) {
-  fmt::print(stderr, "Recorded run {0} ({1:.1f} simulated seconds). To play it back: mrlab view {0}\n",
-             run.id, to_seconds(summary_of(run.jobs).info.duration));
+  fmt::print(stderr, "Recorded run {0} ({1:.1f} {2} seconds). To play it back: mrlab view {0}\n", run.id,
+             to_seconds(summary_of(run.jobs).info.duration),
+             run.last().info.is_real() ? "real" : "simulated");
 }
 
 }  // namespace mrlab::cli

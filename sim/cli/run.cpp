@@ -13,6 +13,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/json_output.h"
+#include "cli/real_commands.h"
 #include "cli/report.h"
 #include "mapreduce/codec.h"
 
@@ -60,6 +61,7 @@ void print_output(const FinishedRun& run) {
 // A program that ran no job has no run to print, but may have findings.
 SavedRun run_or_explain(const RunOptions& options, const RecordOptions& record_options) {
   try {
+    if (options.on == "hadoop") return run_on_hadoop_and_log(scenario_from(options), record_options);
     return run_and_log(Simulation(scenario_from(options)), Workspace::from_environment(), record_options);
   } catch (const ErrorWithDetail& error) {
     if (options.json)

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/job_log.h"
+#include "analysis/real_story.h"
 #include "analysis/trouble.h"
 #include "analysis/wording.h"
 #include "base/text.h"
@@ -99,8 +100,9 @@ void show_run(const std::string& run, bool json) {
     return;
   }
   const std::vector<Recording> jobs = read_recording(file);
-  for (const Recording& job : jobs) print_details(job);
-  fmt::print("{}{}", job_log(jobs), text_of(summary_of(jobs).findings));
+  const bool is_real = jobs.front().info.is_real();
+  for (const Recording& job : jobs) is_real ? fmt::print("{}", describe_real(job)) : print_details(job);
+  fmt::print("{}{}", is_real ? "" : job_log(jobs), text_of(summary_of(jobs).findings));
 }
 
 void remove_run(const std::string& run) {

@@ -10,6 +10,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "base/utf8.h"
+#include "filesystem/paths.h"
 #include "process/child_process.h"
 
 namespace mrlab::java {
@@ -61,9 +62,23 @@ std::vector<Finding> findings_in(const std::string& output, const std::string& t
 
 }  // namespace
 
+std::map<std::string, ContentPtr> sources_of(const std::string& program,
+                                             const std::map<std::string, ContentPtr>& files) {
+  std::map<std::string, ContentPtr> sources;
+  for (const auto& [name, content] : files) {
+    if (name.ends_with(".java") && is_within("/" + name, "/" + program)) sources.emplace(name, content);
+  }
+  if (sources.empty() && !program.empty() && !files.contains(program))
+    fail("the Java program {} is not among the scenario's files", in_quotes(program));
+  return sources;
+}
+
 Path compile(const Installation& java, const std::map<std::string, ContentPtr>& sources,
-             const std::vector<std::string>& libraries, const Path& cache_folder, const Monitor& monitor) {
-  std::string identity = java.identity();
+             const std::vector<std::string>& libraries, const Path& cache_folder, const Monitor& monitor,
+             Target target) {
+  const std::string target_option =
+      fmt::format("-Dmrlab.prefers.java8={}", target == Target::oldest_possible);
+  std::string identity = java.identity() + target_option;
   for (const auto& [name, content] : sources) {
     if (content->size() > limits::scenario_bytes)
       fail("{} is over {}, too large for a source file", name, byte_size(limits::scenario_bytes));
@@ -85,7 +100,7 @@ Path compile(const Installation& java, const std::map<std::string, ContentPtr>& 
   const TemporaryFolder folder(jar.parent_path(), "compile-");
   std::vector<std::string> class_path = libraries;
   for (const Path& library : hadoop_jars()) class_path.push_back(library);
-  std::vector<std::string> command = java.command({"-XX:TieredStopAtLevel=1"}, "Compiler");
+  std::vector<std::string> command = java.command({"-XX:TieredStopAtLevel=1", target_option}, "Compiler");
   command.insert(command.end(), {"program.jar", fmt::format("{}", fmt::join(class_path, ":"))});
   for (const auto& [name, content] : sources) {
     make_folders((folder.path() / name).parent_path());

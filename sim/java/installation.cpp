@@ -36,6 +36,8 @@ std::vector<Path> jars_in(const Path& folder) {
 
 bool is_examples(const Path& jar) { return jar.filename().string().starts_with("hadoop-mapreduce-examples"); }
 
+bool is_streaming(const Path& jar) { return jar.filename().string().starts_with("hadoop-streaming"); }
+
 Path find_java() {
   if (const std::string home = variable_or("JAVA_HOME", ""); !home.empty()) {
     Path java = fs::absolute(home) / "bin/java";
@@ -74,6 +76,7 @@ std::vector<Path> hadoop_jars() {
   }
   std::vector<Path> jars = jars_in(bridge_folder() / "lib");
   std::erase_if(jars, is_examples);
+  std::erase_if(jars, is_streaming);
   return jars;
 }
 
@@ -81,6 +84,13 @@ std::optional<Path> examples_jar() {
   const std::vector<Path> jars = jars_in(bridge_folder() / "lib");
   const auto found = std::ranges::find_if(jars, is_examples);
   return found == jars.end() ? std::nullopt : std::optional(*found);
+}
+
+Path streaming_jar() {
+  const std::vector<Path> jars = jars_in(bridge_folder() / "lib");
+  const auto found = std::ranges::find_if(jars, is_streaming);
+  if (found == jars.end()) fail("this mrlab was built without Hadoop's streaming jar; run `./run build`");
+  return *found;
 }
 
 Installation::Installation() : class_path_(bridge_jar()) {
@@ -105,6 +115,17 @@ std::vector<std::string> Installation::command(std::vector<std::string> options,
                   "-Xlog:disable", "-XX:+UseSerialGC", "-XX:-UsePerfData"});
   options.insert(options.end(), {"-cp", class_path.empty() ? class_path_ : class_path_ + ":" + class_path,
                                  "mrlab.bridge." + main_class});
+  return options;
+}
+
+std::vector<std::string> Installation::client_command(std::vector<std::string> options,
+                                                      const std::string& main_class,
+                                                      const std::string& class_path) const {
+  std::string whole = bridge_folder() / "mrlab-client.jar";
+  for (const Path& jar : hadoop_jars()) whole += ":" + jar.string();
+  options.insert(options.begin(), {java_, "-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:TieredStopAtLevel=1"});
+  options.insert(options.end(), {"-cp", class_path.empty() ? whole : whole + ":" + class_path,
+                                 "mrlab.client." + main_class});
   return options;
 }
 

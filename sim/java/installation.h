@@ -12,6 +12,7 @@ namespace mrlab::java {
 // there.
 std::vector<Path> hadoop_jars();
 std::optional<Path> examples_jar();
+Path streaming_jar();
 bool is_bridge_built();
 
 // The JDK that JAVA_HOME names, or else the one on the PATH, with the bridge.
@@ -25,6 +26,9 @@ class Installation {
   // `class_path` comes after the bridge's.
   std::vector<std::string> command(std::vector<std::string> options, const std::string& main_class,
                                    const std::string& class_path = {}) const;
+  // For a class of sim/java/client, on Hadoop's jars as they are.
+  std::vector<std::string> client_command(std::vector<std::string> options, const std::string& main_class,
+                                          const std::string& class_path = {}) const;
 
  private:
   Path java_;

@@ -30,7 +30,7 @@ bool is_for_hadoop(std::string_view key) {
 
 }  // namespace
 
-void write_site_files(const Configuration& site, const Path& folder) {
+Settings values_for_hadoop(const Configuration& site) {
   Settings values = site.values();
   // mrlab takes units for these, and Hadoop does not.
   const JobSettings numbers = JobSettings::from(site);
@@ -40,17 +40,26 @@ void write_site_files(const Configuration& site, const Path& folder) {
         {"mapreduce.input.fileinputformat.split.maxsize", numbers.split_max_size}}) {
     if (values.contains(key)) values[key] = std::to_string(bytes);
   }
-  values.insert({{"fs.defaultFS", hdfs_uri("")},
-                 {"mapreduce.framework.name", "yarn"},
-                 {"hadoop.tmp.dir", folder / "tmp"},
-                 {"mapreduce.client.libjars.wildcard", "false"},
-                 {"mapreduce.client.genericoptionsparser.used", "true"}});
+  return values;
+}
+
+std::string hadoop_xml(const Settings& values) {
   // Only version 1.1 can hold control characters, which make good separators.
   std::string xml = "<?xml version=\"1.1\" encoding=\"UTF-8\"?>\n<configuration>\n";
   for (const auto& [key, value] : values)
     xml += fmt::format("<property><name>{}</name><value>{}</value></property>\n", xml_text(key),
                        xml_text(value));
-  xml += "</configuration>\n";
+  return xml + "</configuration>\n";
+}
+
+void write_site_files(const Configuration& site, const Path& folder) {
+  Settings values = values_for_hadoop(site);
+  values.insert({{"fs.defaultFS", hdfs_uri("")},
+                 {"mapreduce.framework.name", "yarn"},
+                 {"hadoop.tmp.dir", folder / "tmp"},
+                 {"mapreduce.client.libjars.wildcard", "false"},
+                 {"mapreduce.client.genericoptionsparser.used", "true"}});
+  const std::string xml = hadoop_xml(values);
   make_folders(folder);
   // Each comes after a file of defaults, which would override the one before.
   for (const char* part : {"core", "hdfs", "mapred", "yarn"})

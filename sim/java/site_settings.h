@@ -6,6 +6,10 @@
 
 namespace mrlab::java {
 
+// With sizes in bytes.
+Settings values_for_hadoop(const Configuration& site);
+std::string hadoop_xml(const Settings& values);
+
 // Writes the *-site.xml files from which Hadoop's classes get the cluster's and the scenario's settings.
 void write_site_files(const Configuration& site, const Path& folder);
 

@@ -20,10 +20,11 @@ file(GLOB_RECURSE bridge_sources CONFIGURE_DEPENDS ${bridge}/src/*.java)
 file(GLOB_RECURSE bridge_resources CONFIGURE_DEPENDS ${bridge}/resources/*)
 list(JOIN bridge_libraries ":" bridge_class_path)
 # The jars' own manifests and annotations name classes that are not there. Inline concatenation starts faster.
+set(javac ${Java_JAVAC_EXECUTABLE} --release 17 -encoding UTF-8 -Xlint:all,-path,-classfile -XDstringConcat=inline
+  $<$<BOOL:${MRLAB_WARNINGS_AS_ERRORS}>:-Werror> -cp ${bridge_class_path})
 add_custom_command(OUTPUT ${bridge_folder}/mrlab-bridge.jar
   COMMAND ${CMAKE_COMMAND} -E rm -rf ${bridge_classes}
-  COMMAND ${Java_JAVAC_EXECUTABLE} --release 17 -encoding UTF-8 -Xlint:all,-path,-classfile -XDstringConcat=inline
-    $<$<BOOL:${MRLAB_WARNINGS_AS_ERRORS}>:-Werror> -cp ${bridge_class_path} -d ${bridge_classes} ${bridge_sources}
+  COMMAND ${javac} -d ${bridge_classes} ${bridge_sources}
   COMMAND ${Java_JAVA_EXECUTABLE} -cp ${bridge_class_path} ${bridge}/tools/Prepare.java ${bridge_classes}
   COMMAND ${Java_JAR_EXECUTABLE} --create --no-compress --file ${bridge_folder}/mrlab-bridge.jar -C ${bridge_classes} . -C ${bridge}/resources .
   DEPENDS ${bridge_sources} ${bridge_resources} ${bridge_libraries} ${bridge}/tools/Prepare.java
@@ -32,7 +33,20 @@ add_custom_command(OUTPUT ${bridge_folder}/classes.jsa
   COMMAND ${bridge}/tools/make-archive ${PROJECT_BINARY_DIR} ${Java_JAVA_EXECUTABLE}
   DEPENDS ${bridge_folder}/mrlab-bridge.jar ${bridge}/tools/make-archive
   COMMENT "Archiving the classes that Java jobs load" VERBATIM)
-add_custom_target(bridge ALL DEPENDS ${bridge_folder}/classes.jsa)
+
+# The client for real clusters has a jar of its own, since the bridge's hides Hadoop's HDFS client.
+set(client ${CMAKE_CURRENT_LIST_DIR}/client)
+set(client_classes ${CMAKE_CURRENT_BINARY_DIR}/client-classes)
+file(GLOB_RECURSE client_sources CONFIGURE_DEPENDS ${client}/src/*.java)
+file(GLOB_RECURSE client_resources CONFIGURE_DEPENDS ${client}/resources/*)
+list(APPEND client_sources ${bridge}/src/mrlab/bridge/MainClass.java)
+add_custom_command(OUTPUT ${bridge_folder}/mrlab-client.jar
+  COMMAND ${CMAKE_COMMAND} -E rm -rf ${client_classes}
+  COMMAND ${javac} -d ${client_classes} ${client_sources}
+  COMMAND ${Java_JAR_EXECUTABLE} --create --file ${bridge_folder}/mrlab-client.jar -C ${client_classes} . -C ${client}/resources .
+  DEPENDS ${client_sources} ${client_resources} ${bridge_libraries}
+  COMMENT "Building the client for real clusters" COMMAND_EXPAND_LISTS VERBATIM)
+add_custom_target(bridge ALL DEPENDS ${bridge_folder}/classes.jsa ${bridge_folder}/mrlab-client.jar)
 add_dependencies(bridge mrlab)
 
 install(DIRECTORY ${bridge_folder} DESTINATION share/mrlab FILES_MATCHING PATTERN *.jar)

@@ -352,6 +352,11 @@ int JobSettings::container_mb(int requested_mb) const {
   return static_cast<int>(divide_up(requested_mb, min_allocation_mb)) * min_allocation_mb;
 }
 
+std::optional<std::string_view> modelled_name(std::string_view key) {
+  const Key* known = find_key(key);
+  return known != nullptr && known->reader.has_effect ? std::optional(known->names[0]) : std::nullopt;
+}
+
 std::vector<std::string_view> modelled_keys() {
   std::vector<std::string_view> names;
   for (const Key& key : keys()) {

@@ -128,9 +128,12 @@ struct JobSettings {
   std::int64_t memory_kept_for_reduce() const;
   // What YARN grants for a request.
   int container_mb(int requested_mb) const;
+  bool operator==(const JobSettings&) const = default;
 };
 
 // The current name of every key that has an effect.
 std::vector<std::string_view> modelled_keys();
+// The current name of a key that has an effect, given any of its names.
+std::optional<std::string_view> modelled_name(std::string_view key);
 
 }  // namespace mrlab

@@ -85,6 +85,7 @@ void count_launch(const Attempt& attempt, Counts& counts) {
   if (attempt.kind == TaskKind::reduce) ++counts[launched_reduces];
   if (attempt.kind != TaskKind::map) return;
   ++counts[launched_maps];
+  if (!attempt.locality) return;
   ++counts[std::array{data_local_maps, rack_local_maps,
                       other_local_maps}[static_cast<int>(*attempt.locality)]];
 }
@@ -180,6 +181,14 @@ void count_results(const Recording& run, const Attempt& attempt, Counts& counts)
   for (int partition = 0; partition < run.work.reduces; ++partition) {
     counts[materialized_bytes] += run.work.segment(*attempt.task, partition).bytes;
   }
+}
+
+Counts reported_counts(const Recording& run, AttemptId attempt) {
+  Counts counts;
+  for (const AttemptCounter& entry :
+       std::ranges::equal_range(run.real.attempt_counters, attempt, {}, &AttemptCounter::attempt))
+    counts[entry.counter] = entry.value;
+  return counts;
 }
 
 std::string cluster_id(Scheduler scheduler, std::int64_t start_ms) {

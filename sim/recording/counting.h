@@ -21,6 +21,9 @@ void count_fetch(const Recording& run, const Transfer& fetch, Counts& counts);
 void count_incident(const Incident& incident, Counts& counts);
 void count_results(const Recording& run, const Attempt& attempt, Counts& counts);
 
+// What an attempt of a real job reported.
+Counts reported_counts(const Recording& run, AttemptId attempt);
+
 // The part of a job's id that tells when its cluster started.
 std::string cluster_id(Scheduler scheduler, std::int64_t start_ms);
 

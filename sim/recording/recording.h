@@ -17,6 +17,13 @@ namespace mrlab {
 enum class Status : std::uint8_t { succeeded, failed, unfinished };
 constexpr auto enum_names(Status /*tag*/) { return name_list("succeeded", "failed", "unfinished"); }
 
+// All but the first are real jobs: run on a cluster by mrlab, or imported. They have no operations or
+// transfers.
+enum class Origin : std::uint8_t { simulation, hadoop, history, console_log };
+constexpr auto enum_names(Origin /*tag*/) {
+  return name_list("simulation", "hadoop", "history", "console_log");
+}
+
 struct RunInfo {
   std::string name;
   std::int64_t created_ms = 0;  // since 1970; the only value that differs between repeats
@@ -60,6 +67,12 @@ struct RunInfo {
 
   std::string note = {};  // the user's own
 
+  Origin origin{};
+  std::string job_id = {};       // of a real job, and
+  std::string diagnostics = {};  // what Hadoop said of its end
+
+  bool is_real() const { return origin != Origin::simulation; }
+  bool is_imported() const { return origin == Origin::history || origin == Origin::console_log; }
   bool is_estimated() const { return full_bytes > 0; }
   Topology topology() const { return {nodes, racks}; }
   bool operator==(const RunInfo&) const = default;
@@ -92,6 +105,34 @@ struct FileUse {
   bool operator==(const FileUse&) const = default;
 };
 
+// The machine that the node of the same id stands for.
+struct RealHost {
+  std::string name;
+  std::string rack;  // empty if not known
+  bool operator==(const RealHost&) const = default;
+};
+
+struct RealSetting {
+  std::string name;
+  std::string value;
+  bool operator==(const RealSetting&) const = default;
+};
+
+struct AttemptCounter {
+  AttemptId attempt = 0;
+  Counter counter{};
+  std::int64_t value = 0;
+  bool operator==(const AttemptCounter&) const = default;
+};
+
+// What only a real job has.
+struct RealFacts {
+  std::vector<RealHost> hosts;
+  std::vector<RealSetting> settings;
+  std::vector<AttemptCounter> attempt_counters;  // attempt by attempt
+  bool operator==(const RealFacts&) const = default;
+};
+
 // What a list of runs needs.
 struct RunSummary {
   RunInfo info;
@@ -110,6 +151,7 @@ struct Recording : RunSummary {
   std::vector<FileUse> file_uses;
   JobWork work;
   Timeline timeline;
+  RealFacts real;
   bool operator==(const Recording&) const = default;
 };
 

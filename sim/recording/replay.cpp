@@ -14,9 +14,11 @@ constexpr int steps_between_checkpoints = 128;
 Replay::Replay(Recording recording)
     : run_(std::move(recording)), index_(run_), health_(run_), steps_(steps_of(run_, index_)) {
   index_steps();
-  for (AttemptId id = 0; id < count_of(timeline().attempts); ++id) settle_accounts(id);
+  for (AttemptId id = 0; id < count_of(timeline().attempts) && !run_.info.is_real(); ++id)
+    settle_accounts(id);
   Counts counts;
   for (StepId id = 0; id <= last_step(); ++id) {
+    if (id == last_step() && run_.info.is_real()) settle_real_totals(counts);
     count_step(id, counts);
     if (id % steps_between_checkpoints == 0) checkpoints_.push_back(counts);
   }
@@ -52,6 +54,23 @@ void Replay::settle_accounts(AttemptId id) {
   if (setback != never) corrections_[setback].add(own, -1);
 }
 
+// A real job's end brings what its attempts do not account for.
+void Replay::settle_real_totals(const Counts& counted) {
+  for (const auto& [counter, total] : run_.counters)
+    corrections_[last_step()][counter] = total - counted[counter];
+}
+
+// A history has an attempt's counters only as they were at its end.
+void Replay::count_real_step(StepId id, Counts& counts) const {
+  const Step& step = steps_[id];
+  if (corrections_.contains(id)) counts.add(corrections_.at(id), 1);
+  if (step.kind == StepKind::attempt_started) count_launch(timeline().attempts[step.subject], counts);
+  if (step.kind != StepKind::attempt_ended && step.kind != StepKind::attempt_given_up) return;
+  const Attempt& attempt = timeline().attempts[step.subject];
+  if (id == step_of_setback(step.subject)) count_setback(attempt, counts);
+  if (attempt.outcome == Outcome::succeeded) counts.add(reported_counts(run_, step.subject), 1);
+}
+
 StepId Replay::step_of_setback(AttemptId attempt) const {
   const Attempt& asked = timeline().attempts[attempt];
   if (asked.outcome == Outcome::succeeded) return never;
@@ -69,6 +88,7 @@ AttemptId Replay::attempt_at(TaskId task, StepId step) const {
 }
 
 StepId Replay::step_of_fetch(TaskId map, int partition) const {
+  if (run_.info.is_real()) return never;
   if (run_.info.is_grouped) {
     const SimTime made = attempt_of(map).end;
     std::int64_t fetched = 0;
@@ -175,6 +195,10 @@ void Replay::count_work(StepId step, Counts& counts) const {
 }
 
 void Replay::count_step(StepId step, Counts& counts) const {
+  if (run_.info.is_real()) {
+    count_real_step(step, counts);
+    return;
+  }
   const StepKind kind = steps_[step].kind;
   const std::optional<AttemptId> id = mrlab::attempt_of(run_, steps_[step]);
   if (!id) return;

@@ -82,6 +82,8 @@ class Replay {
  private:
   void index_steps();
   void settle_accounts(AttemptId id);
+  void settle_real_totals(const Counts& counted);
+  void count_real_step(StepId id, Counts& counts) const;
   void count_work(StepId step, Counts& counts) const;
   void count_call(CallId id, Counts& counts) const;
   void count_pair(const Pair& pair, Counts& counts) const;

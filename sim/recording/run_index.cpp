@@ -20,7 +20,8 @@ RunIndex::RunIndex(const Recording& run)
       write_of_block(run.layout.blocks.size()),
       attempt_of_task(run.work.tasks.size()),
       span_of_operation(run.work.operations.size()),
-      fetch_of_segment(run.info.is_grouped ? 0 : std::int64_t{run.work.maps} * run.work.reduces),
+      fetch_of_segment(
+          run.info.is_grouped || run.info.is_real() ? 0 : std::int64_t{run.work.maps} * run.work.reduces),
       file_of_task(run.work.tasks.size()) {
   const Timeline& timeline = run.timeline;
   pairs_used_by.sort_each([&](PairId pair) { return run.work.pairs[pair].used_position; });

@@ -64,7 +64,8 @@ inline constexpr auto run = table(
     column("sample_bytes", &RunInfo::sample_bytes).since(2),
     column("full_bytes", &RunInfo::full_bytes).since(2), column("is_grouped", &RunInfo::is_grouped).since(2),
     column("parent", &RunInfo::parent).since(2), column("branched_ns", &RunInfo::branched).since(2),
-    column("note", &RunInfo::note).since(2));
+    column("note", &RunInfo::note).since(2), column("origin", &RunInfo::origin).since(2),
+    column("job_id", &RunInfo::job_id).since(2), column("diagnostics", &RunInfo::diagnostics).since(2));
 
 inline constexpr auto counters =
     table("counters", column("name", &CounterValue::counter), column("value", &CounterValue::value));
@@ -209,6 +210,16 @@ void for_each_table(SomeRecording& recording, const Visit& visit) {
               column("since_ns", &Incident::since), column("at_ns", &Incident::at))
             .since(2),
         timeline.incidents);
+
+  auto& real = recording.real;
+  visit(table("hosts", column("name", &RealHost::name), column("rack", &RealHost::rack)).since(2),
+        real.hosts);
+  visit(table("settings", column("name", &RealSetting::name), column("value", &RealSetting::value)).since(2),
+        real.settings);
+  visit(table("attempt_counters", column("attempt", &AttemptCounter::attempt, "attempts"),
+              column("name", &AttemptCounter::counter), column("value", &AttemptCounter::value))
+            .since(2),
+        real.attempt_counters);
 }
 
 }  // namespace mrlab::schema

@@ -93,6 +93,8 @@ void add_attempt_steps(const Recording& run, const RunIndex& index, AttemptId id
         add(span.end, StepKind::operation_repeated, span_id);
       }
     }
+    if (run.info.is_real() && span_id != index.spans_of_attempt[id].back())
+      add(span.end, StepKind::phase_ended, span_id);
     for (const TransferId transfer : index.transfers_of_span[span_id]) {
       if (run.timeline.transfers[transfer].is_whole_fetch())
         add(run.timeline.transfers[transfer].end, StepKind::output_fetched, transfer);
@@ -100,6 +102,7 @@ void add_attempt_steps(const Recording& run, const RunIndex& index, AttemptId id
   }
   const bool ends_with_job =
       attempt.outcome == Outcome::succeeded || (attempt.mishap == Mishap::job_ended && !attempt.given_up);
+  if (attempt.outcome == Outcome::unknown) return;
   if (attempt.kind != TaskKind::master || !ends_with_job) add(attempt.end, StepKind::attempt_ended, id);
   if (attempt.given_up) add(*attempt.given_up, StepKind::attempt_given_up, id);
 }
@@ -109,10 +112,13 @@ void mark_phase_ends(const Recording& run, const RunIndex& index, std::vector<St
   std::set<std::tuple<StepKind, Phase, TaskKind>> seen;
   for (Step& step : std::views::reverse(steps)) {
     const bool is_operation = step.kind == StepKind::operation_ended;
-    if (!is_operation && step.kind != StepKind::buffer_sorted && step.kind != StepKind::output_fetched)
+    const bool is_span = step.kind == StepKind::phase_ended;
+    if (!is_operation && !is_span && step.kind != StepKind::buffer_sorted &&
+        step.kind != StepKind::output_fetched)
       continue;
-    const Phase phase =
-        is_operation ? run.timeline.spans[*index.span_of_operation[step.subject]].phase : Phase{};
+    Phase phase{};
+    if (is_operation || is_span)
+      phase = run.timeline.spans[is_span ? step.subject : *index.span_of_operation[step.subject]].phase;
     if (seen.emplace(step.kind, phase, run.timeline.attempts[step.attempt].kind).second)
       step.grain = Grain::phase;
   }
@@ -122,7 +128,7 @@ void mark_phase_ends(const Recording& run, const RunIndex& index, std::vector<St
 
 std::optional<AttemptId> attempt_of(const Recording& run, const Step& step) {
   if (step.kind == StepKind::incident) return run.timeline.incidents[step.subject].attempt;
-  const bool is_the_jobs = step.kind == StepKind::job_submitted || step.kind == StepKind::job_ended;
+  const bool is_the_jobs = step.kind == StepKind::job_submitted || step.kind >= StepKind::progress_logged;
   return is_the_jobs ? std::nullopt : std::optional(step.attempt);
 }
 
@@ -135,9 +141,10 @@ std::vector<Step> steps_of(const Recording& run, const RunIndex& index) {
   }
   const Interruptions interruptions = interruptions_of(run, index);
   for (AttemptId id = 0; id < count_of(run.timeline.attempts); ++id) {
-    if (run.timeline.attempts[id].outcome != Outcome::never_started)
-      add_attempt_steps(run, index, id, interruptions, steps);
+    if (!run.timeline.attempts[id].is_placeholder()) add_attempt_steps(run, index, id, interruptions, steps);
   }
+  for (int id = 0; run.info.origin == Origin::console_log && id < count_of(run.timeline.progress); ++id)
+    steps.push_back({run.timeline.progress[id].at, StepKind::progress_logged, Grain::event, id, 0});
   steps.push_back({run.timeline.end, StepKind::job_ended, Grain::phase, 0, 0});
   std::ranges::stable_sort(steps, {}, &Step::at);
   mark_phase_ends(run, index, steps);

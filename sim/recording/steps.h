@@ -23,6 +23,8 @@ enum class StepKind : std::uint8_t {
   operation_repeated,  // the span, of an operation that another attempt has already done
   attempt_given_up,    // the attempt, which had ended earlier
   incident,            // the incident
+  phase_ended,         // the span, in a real job
+  progress_logged,     // the progress, in a job that is known from its console log
   job_ended,
 };
 

@@ -75,9 +75,13 @@ void check_segments(const JobWork& work) {
           "reducer_shares");
 }
 
-void check_work(const JobWork& work) {
+void check_work(const JobWork& work, bool is_real) {
   require(count_of(work.splits) == work.maps && count_of(work.tasks) - work.maps == work.reduces, "tasks");
-  check_segments(work);
+  if (is_real) {
+    require(work.operations.empty() && work.segments.empty() && work.map_totals.empty(), "operations");
+  } else {
+    check_segments(work);
+  }
   OperationId next = 0;
   for (TaskId id = 0; id < count_of(work.tasks); ++id) {
     const Task& task = work.tasks[id];
@@ -116,8 +120,10 @@ void check_attempts(const Recording& run) {
   for (const Attempt& attempt : timeline.attempts) {
     const bool fits_task =
         attempt.task ? run.work.tasks[*attempt.task].kind == attempt.kind : attempt.kind > TaskKind::reduce;
-    require(is_in_run(attempt, timeline) && fits_task &&
-                attempt.locality.has_value() == (attempt.kind == TaskKind::map),
+    const bool fits_locality = attempt.locality ? attempt.kind == TaskKind::map
+                                                : attempt.kind != TaskKind::map || run.info.is_real();
+    require(is_in_run(attempt, timeline) && fits_task && fits_locality &&
+                (attempt.outcome != Outcome::unknown || run.info.is_real()),
             "attempts");
     const bool has_setback = attempt.outcome == Outcome::failed || attempt.outcome == Outcome::killed;
     const SimTime given_up = attempt.given_up.value_or(attempt.end);
@@ -126,14 +132,15 @@ void check_attempts(const Recording& run) {
                 attempt.end <= given_up && given_up <= timeline.end,
             "attempts");
     if (!attempt.task) continue;
-    require(!attempt.has_finished() || run.work.tasks[*attempt.task].has_finished(), "attempts");
+    require(run.info.is_real() || !attempt.has_finished() || run.work.tasks[*attempt.task].has_finished(),
+            "attempts");
     ++attempts[*attempt.task];
     successes[*attempt.task] += attempt.outcome == Outcome::succeeded ? 1 : 0;
   }
   // A map that was being run again when the last reducer ended has no success.
   for (TaskId task = 0; task < count_of(attempts); ++task) {
-    const bool must_succeed =
-        run.info.status == Status::succeeded && (task >= run.work.maps || run.work.reduces == 0);
+    const bool must_succeed = !run.info.is_real() && run.info.status == Status::succeeded &&
+                              (task >= run.work.maps || run.work.reduces == 0);
     require(attempts[task] > 0 && successes[task] <= 1 && (successes[task] == 1 || !must_succeed),
             "attempts");
   }
@@ -191,6 +198,13 @@ void check_transfers(const Recording& run) {
   }
 }
 
+void check_real_facts(const Recording& run) {
+  require(count_of(run.real.hosts) == run.info.nodes, "hosts");
+  require(!run.timeline.attempts.empty() && run.timeline.transfers.empty(), "attempts");
+  require(std::ranges::is_sorted(run.real.attempt_counters, {}, &AttemptCounter::attempt),
+          "attempt_counters");
+}
+
 void check_incidents(const Timeline& timeline) {
   SimTime last{};
   for (const Incident& incident : timeline.incidents) {
@@ -212,13 +226,14 @@ void validate(const Recording& run) {
           "run");
   check_references(run);
   check_layout(run);
-  check_work(run.work);
-  require(info.is_grouped || std::int64_t{info.maps} * info.reduces <= limits::segments, "run");
+  check_work(run.work, info.is_real());
+  require(info.is_grouped || info.is_real() || std::int64_t{info.maps} * info.reduces <= limits::segments,
+          "run");
   require(count_of(run.timeline.devices) == rack_device(info.topology(), info.racks, DeviceKind::uplink_out),
           "devices");
   check_attempts(run);
   check_spans(run);
-  check_transfers(run);
+  info.is_real() ? check_real_facts(run) : check_transfers(run);
   check_incidents(run.timeline);
 }
 

@@ -51,14 +51,7 @@ class Estimator {
 
  private:
   void add_task(TaskKind kind, int number, std::span<const Operation> operations) {
-    const TaskId id = count_of(work_.tasks);
-    const OperationId first = count_of(work_.operations);
-    work_.tasks.push_back({kind, number, first, count_of(operations)});
-    for (Operation operation : operations) {
-      operation.task = id;
-      if (operation.merged_by) *operation.merged_by += first;
-      work_.operations.push_back(operation);
-    }
+    append_task(work_, kind, number, operations);
     files_.emplace_back();
   }
 

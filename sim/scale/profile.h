@@ -15,20 +15,32 @@ struct Amount {
   std::int64_t bytes = 0;
 };
 
+// What it takes to plan a map's spills and merges.
+class MapProfile {
+ public:
+  virtual ~MapProfile() = default;
+  // The map operation, for this much input.
+  virtual Operation mapping(double input_bytes) const = 0;
+  virtual double pair_size() const = 0;
+  virtual bool combines() const = 0;
+  // How often a combiner is called for this many pairs from map().
+  virtual std::int64_t keys_in(std::int64_t pairs) const = 0;
+  // A map's file of that many pairs from map(), after any combiner.
+  virtual Amount file_of(std::int64_t pairs) const = 0;
+  virtual std::int64_t empty_segment_bytes() const = 0;
+};
+
 // What a run on a sample says of the job at any size.
-class Profile {
+class Profile : public MapProfile {
  public:
   Profile(const JobWork& sample, KeyGrowth growth);
 
-  // The map operation, for this much input.
-  Operation mapping(double input_bytes) const;
-  double pair_size() const { return ratio(mapped_.bytes_out, mapped_.records_out); }
-  bool combines() const { return spilled_.calls > 0; }
-  // How often a combiner is called for this many pairs from map().
-  std::int64_t keys_in(std::int64_t pairs) const;
-  // A map's file of that many pairs from map(), after any combiner.
-  Amount file_of(std::int64_t pairs) const;
-  std::int64_t empty_segment_bytes() const { return empty_segment_bytes_; }
+  Operation mapping(double input_bytes) const override;
+  double pair_size() const override { return ratio(mapped_.bytes_out, mapped_.records_out); }
+  bool combines() const override { return spilled_.calls > 0; }
+  std::int64_t keys_in(std::int64_t pairs) const override;
+  Amount file_of(std::int64_t pairs) const override;
+  std::int64_t empty_segment_bytes() const override { return empty_segment_bytes_; }
   // All the reduce operations together, for that many pairs from map(), of which `values` reach them.
   Operation reducing(std::int64_t pairs, std::int64_t values) const;
 

@@ -50,12 +50,12 @@ struct HollowTask {
   TaskContext task{job};
 };
 
-void note_combining(Operation& operation, const Profile& profile, std::int64_t pairs) {
+void note_combining(Operation& operation, const MapProfile& profile, std::int64_t pairs) {
   operation.calls = profile.keys_in(pairs);
   operation.counted_values = operation.records_in;
 }
 
-void merge_spills(HollowTask& hollow, const Profile& profile, std::vector<MergeSource> spills,
+void merge_spills(HollowTask& hollow, const MapProfile& profile, std::vector<MergeSource> spills,
                   MapPlan& plan) {
   const bool combines = profile.combines() && count_of(spills) >= hollow.settings.min_spills_for_combine;
   if (count_of(spills) > hollow.settings.sort_factor) sort_by_length(spills);
@@ -79,7 +79,7 @@ void merge_spills(HollowTask& hollow, const Profile& profile, std::vector<MergeS
 
 }  // namespace
 
-MapPlan plan_map(const Profile& profile, const JobSettings& settings, std::int64_t input_bytes) {
+MapPlan plan_map(const MapProfile& profile, const JobSettings& settings, std::int64_t input_bytes) {
   const Operation whole = profile.mapping(static_cast<double>(input_bytes));
   MapPlan plan{{whole}, whole.records_out, {0, profile.empty_segment_bytes() * settings.reduces}};
   if (settings.reduces == 0 || plan.pairs == 0) return plan;
@@ -131,6 +131,17 @@ std::vector<Operation> plan_reduce(const JobSettings& settings, std::span<const 
   HollowTask hollow(settings);
   run_reduce_task(hollow.task, runs, segments, {});
   return hollow.operations();
+}
+
+void append_task(JobWork& work, TaskKind kind, int number, std::span<const Operation> operations) {
+  const TaskId id = count_of(work.tasks);
+  const OperationId first = count_of(work.operations);
+  work.tasks.push_back({kind, number, first, count_of(operations)});
+  for (Operation operation : operations) {
+    operation.task = id;
+    if (operation.merged_by) *operation.merged_by += first;
+    work.operations.push_back(operation);
+  }
 }
 
 void fail_for_spills(const JobSettings& settings) {

@@ -16,7 +16,10 @@ struct MapPlan {
   MapTotal output;
 };
 
-MapPlan plan_map(const Profile& profile, const JobSettings& settings, std::int64_t input_bytes);
+MapPlan plan_map(const MapProfile& profile, const JobSettings& settings, std::int64_t input_bytes);
+
+// Gives the operations their ids in the job.
+void append_task(JobWork& work, TaskKind kind, int number, std::span<const Operation> operations);
 
 [[noreturn]] void fail_for_spills(const JobSettings& settings);
 

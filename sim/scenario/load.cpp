@@ -11,6 +11,7 @@
 #include "scenario/cluster_fields.h"
 #include "scenario/faults.h"
 #include "scenario/scenario.h"
+#include "scenario/site_files.h"
 #include "scenario/toml_table.h"
 
 namespace mrlab {
@@ -73,6 +74,9 @@ void read_settings(const toml::table& table, const std::string& prefix, Configur
 }
 
 Path locate_cluster(std::string_view name, const Path& start) {
+  const bool is_bundled =
+      std::filesystem::exists(bundled_folder() / "clusters" / (std::string(name) + ".toml"));
+  if (!is_bundled && !name.empty() && std::filesystem::is_directory(start / name)) return start / name;
   return locate("cluster", name, bundled_folder() / "clusters", start);
 }
 
@@ -93,7 +97,13 @@ void read_cluster(const TomlTable& root, const Path& file, std::optional<Path> b
     });
   }
   if (const Path fallback = locate_cluster(default_cluster, {}); !base && file != fallback) base = fallback;
-  if (base) {
+  if (base && (std::filesystem::is_directory(*base) || base->extension() == ".xml")) {
+    File::open(*base);
+    const Path folder = std::filesystem::canonical(
+        std::filesystem::is_directory(*base) ? *base : std::filesystem::absolute(*base).parent_path());
+    read_site_files(folder, scenario);
+    scenario.cluster.name = folder.filename();
+  } else if (base) {
     const toml::table document = TomlTable::parse(read_toml_text(*base), *base);
     read_cluster(TomlTable(document, {"cluster", "settings"}), *base, std::nullopt, depth + 1, scenario);
     scenario.cluster.name = base->stem();

@@ -85,13 +85,19 @@ std::string describe(const Scenario& scenario, bool spell_out) {
   add_fields(cluster_measures);
 
   text += describe_job(scenario);
-  text += "\n[settings]\n";
-  for (const auto& [key, value] : scenario.configuration.values()) add(toml_string(key), toml_string(value));
+  text += settings_as_toml(scenario.configuration);
   for (const Fault& fault : scenario.faults) text += fault_as_toml(fault, toml_string);
   return text;
 }
 
 }  // namespace
+
+std::string settings_as_toml(const Configuration& configuration) {
+  std::string text = "\n[settings]\n";
+  for (const auto& [key, value] : configuration.values())
+    add_line(text, toml_string(key), toml_string(value));
+  return text;
+}
 
 std::string recipe_of(const Scenario& scenario) { return describe(scenario, true); }
 

@@ -105,6 +105,8 @@ std::vector<std::string> bundled_scenarios();
 
 // The scenario without its inputs, with the whole cluster spelt out.
 std::string recipe_of(const Scenario& scenario);
+// The table [settings].
+std::string settings_as_toml(const Configuration& configuration);
 // Writes a file that load_scenario() reads back. Input that is not short text goes into a folder beside it.
 // Every input must have content.
 void save_scenario(const Scenario& scenario, const Path& file);

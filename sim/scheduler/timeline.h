@@ -20,10 +20,11 @@ constexpr auto enum_names(Phase /*tag*/) {
   return name_list("start", "map", "spill", "merge", "shuffle", "reduce", "commit", "manage");
 }
 
-// A task that a failed job never ran has one attempt that says so, with no spans.
-enum class Outcome : std::uint8_t { succeeded, failed, never_started, killed };
+// A task that a failed job never ran has one attempt that says so, with no spans. Only a real job's can be
+// unknown.
+enum class Outcome : std::uint8_t { succeeded, failed, never_started, killed, unknown };
 constexpr auto enum_names(Outcome /*tag*/) {
-  return name_list("succeeded", "failed", "never_started", "killed");
+  return name_list("succeeded", "failed", "never_started", "killed", "unknown");
 }
 
 // Why an attempt was started.
@@ -72,6 +73,10 @@ struct Attempt {
   // Whether it got to its end, even if its result was lost afterwards.
   bool has_finished() const {
     return outcome == Outcome::succeeded || mishap == Mishap::unfetchable || mishap == Mishap::result_lost;
+  }
+  // Whether it only stands for a task that never ran, or of which a real job's history says nothing.
+  bool is_placeholder() const {
+    return outcome == Outcome::never_started || (outcome == Outcome::unknown && memory_mb == 0);
   }
   bool operator==(const Attempt&) const = default;
 };

@@ -42,17 +42,6 @@ std::optional<NodeId> node_named(std::string_view name, const Topology& topology
              : std::nullopt;
 }
 
-// The side files that are the program's sources.
-SideFileMap sources_of(const JavaSpec& spec, const SideFileMap& side_files) {
-  SideFileMap sources;
-  for (const auto& [name, content] : side_files) {
-    if (name.ends_with(".java") && is_within("/" + name, "/" + spec.file)) sources.emplace(name, content);
-  }
-  if (sources.empty() && !spec.file.empty() && !side_files.contains(spec.file))
-    fail("the Java program {} is not among the scenario's files", in_quotes(spec.file));
-  return sources;
-}
-
 class JavaProgram {
  public:
   JavaProgram(JobChain& chain, const SideFileMap& side_files, const JavaShell* shell)
@@ -60,7 +49,7 @@ class JavaProgram {
         scenario_(chain.scenario()),
         spec_(*scenario_.java),
         shell_(shell),
-        sources_(sources_of(spec_, side_files)),
+        sources_(java::sources_of(spec_.file, side_files)),
         scratch_(std::filesystem::absolute(chain.host().scratch_folder), "java-"),
         side_files_(scratch_.path(), side_files),
         working_folder_(side_files_),

@@ -79,12 +79,19 @@ class BackgroundStore {
 
 SavedRun record_run(const Simulation& simulation, const Workspace& workspace, const RecordOptions& options,
                     Monitor& monitor) {
+  return record_run(
+      simulation.given_contents(), [&](const Host& host) { return simulation.run(host, monitor); }, workspace,
+      options, monitor);
+}
+
+SavedRun record_run(const std::vector<ContentPtr>& given_contents,
+                    const std::function<FinishedRun(const Host&)>& make_run, const Workspace& workspace,
+                    const RecordOptions& options, Monitor& monitor) {
   std::optional<PendingOutput> output;
   if (options.output_folder) output.emplace(*options.output_folder);
   PendingRun pending(workspace);
-  BackgroundStore inputs(pending, simulation.given_contents());
-  SavedRun run{
-      simulation.run({pending.scratch_folder(), workspace.home() / "cache", options.threads}, monitor)};
+  BackgroundStore inputs(pending, given_contents);
+  SavedRun run{make_run({pending.scratch_folder(), workspace.home() / "cache", options.threads})};
   if (run.jobs.empty()) return run;
   if (run.last().info.status != Status::succeeded) output.reset();
 

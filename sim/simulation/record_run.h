@@ -22,6 +22,11 @@ struct RecordOptions {
 SavedRun record_run(const Simulation& simulation, const Workspace& workspace, const RecordOptions& options,
                     Monitor& monitor);
 
+// The same for a run that is made in another way. Its contents must begin with the given ones.
+SavedRun record_run(const std::vector<ContentPtr>& given_contents,
+                    const std::function<FinishedRun(const Host&)>& make_run, const Workspace& workspace,
+                    const RecordOptions& options, Monitor& monitor);
+
 // The contents of a recorded run's files, by FileId.
 std::vector<ContentPtr> stored_contents(const Recording& recording, const Workspace& workspace);
 

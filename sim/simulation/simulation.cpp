@@ -89,6 +89,8 @@ FileUse Simulation::use_of(FileId id, const HdfsFile& file) const {
 }
 
 Scenario scenario_of(const Recording& recording, const std::vector<ContentPtr>& contents) {
+  if (recording.info.is_imported())
+    fail("this run cannot be repeated: it is a real job, and its history has neither its code nor its input");
   Scenario scenario = parse_recipe(recording.info.recipe);
   scenario.name = recording.info.name;
   for (FileId file = 0; file < count_of(recording.file_uses); ++file) {

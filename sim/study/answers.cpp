@@ -236,6 +236,7 @@ std::string values_text(const std::vector<std::string>& values) {
 }
 
 AnswerComparison compare_answers(const RunView& first, const RunView& second) {
+  if (first.last().info.is_imported() || second.last().info.is_imported()) return {Agreement::unknown};
   if (first.last().info.status != second.last().info.status) return {Agreement::different};
   if (first.last().info.status != Status::succeeded) return {Agreement::unknown};
   if (std::ranges::equal(outputs_of(first.last()), outputs_of(second.last()),

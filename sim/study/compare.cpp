@@ -9,6 +9,7 @@
 #include "analysis/wording.h"
 #include "base/numbers.h"
 #include "base/text.h"
+#include "recording/other_counters.h"
 
 namespace mrlab {
 namespace {
@@ -43,8 +44,17 @@ void compare_settings(const Runs& runs, Comparison& comparison) {
     for (const auto& [key, value] : settings_of(runs[side]->jobs.front()->info.recipe))
       all.try_emplace(key, std::array<std::string, 2>{"not set", "not set"}).first->second[side] = value;
   }
+  const auto is_unknown = [&](const std::string& key) {
+    const bool is_simulated = key.starts_with("cluster.") || key == "seed";
+    const bool is_hadoops = modelled_name(key).has_value();
+    return std::ranges::any_of(runs, [&](const RunView* run) {
+      const Recording& job = run->last();
+      if (!job.info.is_imported()) return job.info.is_real() && is_simulated;
+      return !is_hadoops || job.real.settings.empty();
+    });
+  };
   for (auto& [key, values] : all) {
-    if (values[0] != values[1]) comparison.settings.push_back({key, std::move(values)});
+    if (values[0] != values[1] && !is_unknown(key)) comparison.settings.push_back({key, std::move(values)});
   }
 }
 
@@ -71,6 +81,7 @@ std::vector<std::string> differing_files(const Runs& runs, FileRole role) {
 
 void compare_code(const Runs& runs, Comparison& comparison) {
   comparison.code = differing_files(runs, FileRole::side_file);
+  if (runs[0]->last().info.is_real() || runs[1]->last().info.is_real()) return;
   for (const auto& [role, source] : {std::pair("mapper", &RunInfo::map_source),
                                      {"combiner", &RunInfo::combine_source},
                                      {"reducer", &RunInfo::reduce_source}}) {
@@ -96,14 +107,25 @@ void compare_counters(const std::array<RunSummary, 2>& summaries, Comparison& co
   std::map<std::string, std::array<std::int64_t, 2>> own;
   for (std::size_t side = 0; side < 2; ++side) {
     for (const auto& [counter, value] : summaries[side].counters) counts[side][counter] = value;
-    for (const UserCounter& counter : summaries[side].user_counters)
-      own[counter.group + "." + counter.name][side] = counter.value;
+    for (const UserCounter& counter : summaries[side].user_counters) {
+      if (summaries[1 - side].info.is_real() || other_counter(counter.name) == nullptr)
+        own[counter.group + "." + counter.name][side] = counter.value;
+    }
   }
+  // Of a real job's counters, only those that count attempts are zero when they are missing.
+  const auto is_known = [&](Counter counter) {
+    return std::ranges::all_of(summaries, [&](const RunSummary& run) {
+      return !run.info.is_real() ||
+             (counter >= Counter::failed_maps && counter <= Counter::rack_local_maps) ||
+             std::ranges::count(run.counters, counter, &CounterValue::counter) > 0;
+    });
+  };
   // Those about the data come first.
   for (const bool is_about_data : {true, false}) {
     for (std::size_t index = 0; index < counter_table.size(); ++index) {
       const bool is_wanted = (counter_table[index].group == CounterGroup::framework) == is_about_data;
-      if (is_wanted && counts[0].values[index] != counts[1].values[index])
+      if (is_wanted && is_known(static_cast<Counter>(index)) &&
+          counts[0].values[index] != counts[1].values[index])
         comparison.counters.push_back(
             {std::string(counter_table[index].name), {counts[0].values[index], counts[1].values[index]}});
     }
@@ -117,6 +139,7 @@ void compare_counters(const std::array<RunSummary, 2>& summaries, Comparison& co
 struct Figures {
   explicit Figures(const RunView& run) {
     for (const Recording* job : run.jobs) {
+      origin = job->info.origin;
       combines |= job->info.uses_combiner;
       maps += job->info.maps;
       reduces += job->info.reduces;
@@ -136,6 +159,7 @@ struct Figures {
     }
   }
 
+  Origin origin{};
   bool combines = false;
   std::int64_t maps = 0;
   std::int64_t reduces = 0;
@@ -192,6 +216,9 @@ void tell(const Figures& a, const Figures& b, Comparison& comparison) {
   std::vector<std::string>& sentences = comparison.sentences;
   sentences.push_back(fmt::format("B took {:.1f} s and A {:.1f} s, so B ended {}.", b.seconds, a.seconds,
                                   timing(a.seconds, b.seconds)));
+  if (a.origin == Origin::console_log || b.origin == Origin::console_log) return;
+  const bool is_a_real = a.origin != Origin::simulation;
+  const bool is_b_real = b.origin != Origin::simulation;
   sentences.push_back(shuffle_sentence(a, b));
   const std::string maps_end = timing(a.maps_end, b.maps_end);
   if (a.maps != b.maps) {
@@ -200,7 +227,8 @@ void tell(const Figures& a, const Figures& b, Comparison& comparison) {
   } else if (!maps_end.ends_with("time")) {
     sentences.push_back(fmt::format("B's last map ended {}.", maps_end));
   }
-  if (a.spills - a.maps != b.spills - b.maps && std::max(a.spills - a.maps, b.spills - b.maps) > 0)
+  if (!is_a_real && !is_b_real && a.spills - a.maps != b.spills - b.maps &&
+      std::max(a.spills - a.maps, b.spills - b.maps) > 0)
     sentences.push_back(fmt::format("B's maps made {} where A's made {}.", counted(b.spills, "spill"),
                                     with_commas(a.spills)));
   if (a.reduces != b.reduces)
@@ -209,7 +237,11 @@ void tell(const Figures& a, const Figures& b, Comparison& comparison) {
   if (a.wasted != b.wasted)
     sentences.push_back(fmt::format("Attempts that failed or were killed: {} in B, {} in A.",
                                     with_commas(b.wasted), with_commas(a.wasted)));
-  sentences.push_back(path_sentence(comparison));
+  sentences.push_back(
+      is_a_real == is_b_real
+          ? path_sentence(comparison)
+          : fmt::format("{} is a real job, whose first phases take in the start of their JVMs.",
+                        is_a_real ? "A" : "B"));
   std::erase(sentences, "");
 }
 
@@ -247,8 +279,12 @@ Comparison compare_runs(const RunView& first, const RunView& second) {
   const Runs runs = {&first, &second};
   Comparison comparison;
   compare_settings(runs, comparison);
-  compare_code(runs, comparison);
-  comparison.input = differing_files(runs, FileRole::input);
+  if (first.last().info.is_imported() || second.last().info.is_imported()) {
+    comparison.code = comparison.input = {"not known for an imported job"};
+  } else {
+    compare_code(runs, comparison);
+    comparison.input = differing_files(runs, FileRole::input);
+  }
   const std::array summaries = {first.summary(), second.summary()};
   compare_counters(summaries, comparison);
   const Figures a(first);

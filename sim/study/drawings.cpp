@@ -161,7 +161,7 @@ std::string chrome_trace(std::span<const Recording> jobs) {
   };
   for_each_job(jobs, [&](const Recording& job, SimTime start) {
     for (const Attempt& attempt : job.timeline.attempts) {
-      if (attempt.outcome != Outcome::never_started)
+      if (!attempt.is_placeholder())
         slice(attempt_name(job, attempt), attempt, false, start + attempt.start, start + attempt.end,
               {{"job", job.info.job}, {"attempt", attempt.number}, {"outcome", name_of(attempt.outcome)}});
     }

@@ -28,7 +28,32 @@ public final class Compiler {
     List<JavaFileObject> sources = new ArrayList<>();
     for (String name : List.of(arguments).subList(2, arguments.length)) sources.add(new Source(name));
     Map<String, ByteArrayOutputStream> classes = new TreeMap<>();
-    JavaFileManager files = new ForwardingJavaFileManager<JavaFileManager>(
+    // Inline concatenation spares each attempt the linking of call sites.
+    List<String> options = List.of("-cp", arguments[1], "-sourcepath", "", "-g", "-nowarn", "-proc:none",
+        "-Xmaxerrs", "5", "-XDsuppressNotes", "-XDstringConcat=inline");
+    boolean isCompiled = Boolean.getBoolean("mrlab.prefers.java8")
+        && compilesForJava8(javac, inMemory(javac, classes), options, sources);
+    if (!isCompiled && !javac.getTask(null, inMemory(javac, classes), null, options, null, sources).call())
+      System.exit(1);
+    try (ZipOutputStream jar = new ZipOutputStream(Files.newOutputStream(Path.of(arguments[0])))) {
+      for (Map.Entry<String, ByteArrayOutputStream> entry : classes.entrySet()) {
+        jar.putNextEntry(new ZipEntry(entry.getKey()));
+        entry.getValue().writeTo(jar);
+      }
+    }
+  }
+
+  private static boolean compilesForJava8(
+      JavaCompiler javac, JavaFileManager files, List<String> options, List<JavaFileObject> sources) {
+    List<String> older = new ArrayList<>(options);
+    older.addAll(List.of("--release", "8"));
+    return javac.getTask(null, files, unheard -> {}, older, null, sources).call();
+  }
+
+  /** Forgets the classes of an earlier try. */
+  private static JavaFileManager inMemory(JavaCompiler javac, Map<String, ByteArrayOutputStream> classes) {
+    classes.clear();
+    return new ForwardingJavaFileManager<JavaFileManager>(
         javac.getStandardFileManager(null, null, StandardCharsets.UTF_8)) {
       @Override
       public JavaFileObject getJavaFileForOutput(
@@ -42,17 +67,6 @@ public final class Compiler {
         };
       }
     };
-    // Inline concatenation spares each attempt the linking of call sites.
-    List<String> options = List.of("-cp", arguments[1], "-sourcepath", "", "-g", "-nowarn", "-proc:none",
-        "-Xmaxerrs", "5", "-XDsuppressNotes", "-XDstringConcat=inline");
-    if (!javac.getTask(null, files, null, options, null, sources).call())
-      System.exit(1);
-    try (ZipOutputStream jar = new ZipOutputStream(Files.newOutputStream(Path.of(arguments[0])))) {
-      for (Map.Entry<String, ByteArrayOutputStream> entry : classes.entrySet()) {
-        jar.putNextEntry(new ZipEntry(entry.getKey()));
-        entry.getValue().writeTo(jar);
-      }
-    }
   }
 
   /** May have a byte order mark, and any name: browsers save "WordCount (1).java". */

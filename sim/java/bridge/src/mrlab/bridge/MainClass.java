@@ -11,9 +11,9 @@ import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 
 /** Finds the main() to run. */
-final class MainClass {
+public final class MainClass {
   /** Its message is all that the user needs. */
-  static final class NotFound extends Exception {
+  public static final class NotFound extends Exception {
     private static final long serialVersionUID = 1;
 
     NotFound(String message) {
@@ -27,14 +27,14 @@ final class MainClass {
   private final String jar;
   private final String shownName;
 
-  MainClass(ClassLoader loader, String jar, String shownName) {
+  public MainClass(ClassLoader loader, String jar, String shownName) {
     this.loader = loader;
     this.jar = jar;
     this.shownName = shownName;
   }
 
   /** As `hadoop jar` does: the manifest's class, or else the first argument, which is then removed. */
-  Method fromCommandLine(List<String> arguments, boolean mayBeLeftOut) throws IOException, NotFound {
+  public Method fromCommandLine(List<String> arguments, boolean mayBeLeftOut) throws IOException, NotFound {
     if (fromManifest() != null)
       return named(fromManifest());
     if (!mayBeLeftOut && arguments.isEmpty())
@@ -51,7 +51,7 @@ final class MainClass {
     return named(all.get(0));
   }
 
-  Method named(String name) throws IOException, NotFound {
+  public Method named(String name) throws IOException, NotFound {
     Method main = find(name.replace('/', '.'));
     if (main == null)
       throw notFound("java.lang.ClassNotFoundException: there is no class " + name + " with a main()");
