@@ -6,6 +6,8 @@
 #include <cmath>
 #include <utility>
 
+#include "viz/views/real_views.h"
+
 namespace mrlab::viz {
 namespace {
 
@@ -82,7 +84,9 @@ void App::draw_run(Frame& frame, Rect area) {
   const Rect timeline = area.take_bottom(timeline_height(session_.replay(), ui_.bounds().h), gap);
   const Rect narration = area.take_bottom(56, gap);
   const Rect side = area.take_right(std::clamp(area.w * 0.19F, 226.0F, 290.0F), gap + 2);
-  switch (session_.view()) {
+  // A console log has nothing for the other views.
+  const RunInfo& info = session_.replay().run().info;
+  switch (info.origin == Origin::console_log ? View::flow : session_.view()) {
     case View::cluster:
       draw_cluster_view(frame, area, timeline_);
       break;
@@ -93,7 +97,8 @@ void App::draw_run(Frame& frame, Rect area) {
       draw_edit_view(frame, area, edit_);
       break;
     default:
-      draw_flow_view(frame, area, flow_);
+      info.is_real() ? draw_real_overview(frame, area, flow_.counter_scroll)
+                     : draw_flow_view(frame, area, flow_);
   }
   draw_side_panel(frame, side, side_);
   draw_narration(frame, narration);

@@ -24,6 +24,7 @@ void jump_to_phase_end(Session& session, int direction, Phase phase) {
   const Replay& replay = session.replay();
   jump(session, direction, phase == Phase::shuffle ? "fetch" : name_of(phase), [&](StepId id) {
     const Step& step = replay.steps()[id];
+    if (step.kind == StepKind::phase_ended) return replay.timeline().spans[step.subject].phase == phase;
     if (step.kind == StepKind::output_fetched) return phase == Phase::shuffle;
     return step.kind == StepKind::operation_ended && replay.span_of(step.subject).phase == phase;
   });

@@ -7,6 +7,7 @@
 
 #include "base/platform.h"
 #include "base/text.h"
+#include "history/import.h"
 #include "study/sandbox.h"
 
 namespace mrlab::viz {
@@ -128,6 +129,10 @@ void Session::open_parent() {
 
 // The fault comes just after the playhead, so that all that has been shown stands.
 void Session::what_if(Fault fault) {
+  if (replay_->run().info.is_real()) {
+    tell("This is a real job. Only a simulated run can be played on with a fault.");
+    return;
+  }
   if (playhead().time == replay_->timeline().end) {
     tell("The job has ended here. Go back to an earlier moment first.");
     return;
@@ -162,6 +167,13 @@ void Session::open_dropped(const std::vector<Path>& paths) {
     open_scenario(paths[0]);
   } else if (paths.size() == 1 && paths[0].extension() == ".sqlite") {
     open_run(paths[0]);
+  } else if (paths.size() == 1 && paths[0].extension() == ".jhist") {
+    load(
+        [this, file = paths[0]](Monitor& monitor) {
+          return read(std::to_string(history::import_real_jobs(workspace_, file, monitor).front().id),
+                      monitor);
+        },
+        Place{View::cluster, 0, {}, {}});
   } else if (!paths.empty()) {
     const Scenario* base = has_run() && !run_.has_foreign_code ? draft() : nullptr;
     const bool adds = base != nullptr && view_ == View::edit;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "analysis/narration.h"
+#include "analysis/real_story.h"
 #include "analysis/wording.h"
 #include "base/text.h"
 #include "viz/model/cluster_layout.h"
@@ -72,8 +73,10 @@ class ClusterPainter {
     const std::vector<const Incident*> copies =
         copies_in_flight(replay_, time_, is_large ? 0 : most_transfers_drawn);
     if (flying.empty() && copies.empty())
-      ui_.text(layout_.network, "Nothing is being read, fetched or written.", Font::small, theme_.muted,
-               Align::center);
+      ui_.text(layout_.network,
+               is_real() ? "A history has no reads, fetches or writes."
+                         : "Nothing is being read, fetched or written.",
+               Font::small, theme_.muted, Align::center);
     for (RackId rack = 0; rack < topology_.racks(); ++rack) draw_rack(rack);
     for (NodeId node = 0; node < topology_.nodes(); ++node) draw_node(node);
     for (const TransferId id : flying)
@@ -83,6 +86,7 @@ class ClusterPainter {
 
  private:
   const Attempt& attempt_of(SpanId span) const { return timeline_.attempts[timeline_.spans[span].attempt]; }
+  bool is_real() const { return replay_.run().info.is_real(); }
   int load(DeviceId device) const { return replay_.load_percent(device, time_); }
   int link_load(NodeId node) const {
     return std::max(load(node_device(node, DeviceKind::link_in)),
@@ -104,7 +108,7 @@ class ClusterPainter {
     const bool is_cut_off = replay_.health().of_node(topology_.first_node(rack), time_).is_cut_off;
     layout_.rack_labels.empty() ? ui_.fill(rect, theme_.panel) : ui_.panel(rect);
     if (is_cut_off) ui_.outline(rect, theme_.playhead, layout_.rack_labels.empty() ? 0 : 8, 2);
-    if (layout_.rack_labels.empty()) return;
+    if (layout_.rack_labels.empty() || !names_racks_) return;
     Rect label = layout_.rack_labels[rack];
     const Rect name = label.h > label.w / 2 ? label.take_top(22) : label.take_left(62);
     ui_.text(name, rack_name(rack), Font::body_bold, theme_.ink);
@@ -114,7 +118,7 @@ class ClusterPainter {
                          theme_.playhead);
       return;
     }
-    if (label.w < 68) return;
+    if (label.w < 68 || is_real()) return;
     draw_load(label.take_bottom(std::min(label.h, 24.0F)).take_right(std::min(label.w, 170.0F)), "uplink",
               std::max(load(rack_device(topology_, rack, DeviceKind::uplink_in)),
                        load(rack_device(topology_, rack, DeviceKind::uplink_out))));
@@ -151,6 +155,9 @@ class ClusterPainter {
     if (const std::string state = describe(health); !state.empty()) {
       ui_.text_that_fits(header, {state, state.substr(0, state.find(','))}, Font::small_bold, theme_.ink,
                          Align::right);
+    } else if (is_real()) {
+      ui_.text_that_fits(header, {host_name(replay_.run(), node), replay_.run().real.hosts[node].name},
+                         Font::small, theme_.muted, Align::right);
     } else {
       draw_loads(node, header.w >= 230 || inside.h < 68 ? header.take_right(std::min(header.w, 400.0F))
                                                         : inside.take_bottom(16, 2));
@@ -202,7 +209,7 @@ class ClusterPainter {
     ui_.explain(rect,
                 fmt::format("{} on {}: {}", attempt_name(replay_.run(), attempt), node_name(attempt.node),
                             name_of(span.phase)),
-                glossary::of(span.phase));
+                is_real() ? meaning_of_real(span.phase) : glossary::of(span.phase));
   }
 
   void draw_blocks(NodeId node, Rect area, float height) {
@@ -215,7 +222,8 @@ class ClusterPainter {
       return !has_block_at(replay_, block, time_) || health_of(block) == ReplicaHealth::absent;
     });
     const auto stored_end = blocks.end();
-    if (stored_end == blocks.begin()) ui_.text(rows.rest(), "no block", Font::small, theme_.faint);
+    if (stored_end == blocks.begin())
+      ui_.text(rows.rest(), is_real() ? "blocks not known" : "no block", Font::small, theme_.faint);
     for (auto block = blocks.begin(); block != stored_end; ++block) {
       const std::string name = short_block_name(replay_, *block);
       const std::optional<Rect> rect =
@@ -246,7 +254,9 @@ class ClusterPainter {
 
   void draw_small_node(NodeId node, Rect rect, const NodeHealth& health) {
     Rect inside = rect;
-    if (ui_.hovers(rect)) {
+    if (ui_.hovers(rect) && is_real()) {
+      ui_.explain(rect, node_name(node), host_name(replay_.run(), node));
+    } else if (ui_.hovers(rect)) {
       ui_.explain(
           rect,
           fmt::format("{}, {}  {}", node_name(node), rack_name(topology_.rack_of(node)), describe(health)),
@@ -257,6 +267,8 @@ class ClusterPainter {
       inside = rect.inset(4, 3);
       ui_.text_that_fits(inside.take_top(14, 1), {node_name(node), std::to_string(node + 1)}, Font::tiny,
                          theme_.muted);
+    }
+    if (rect.h >= 34 && rect.w >= 36 && !is_real()) {
       const Rect loads = inside.take_bottom(3, 2);
       meter(ui_, loads.cell(0, 2, 1, 3), load(node_device(node, DeviceKind::disk)) / 100.0,
             theme_.of_reducer(0));
@@ -338,6 +350,7 @@ class ClusterPainter {
   ClusterLayout layout_;
   std::vector<SpanId> running_;
   Buckets running_on_;
+  bool names_racks_ = has_true_racks(replay_.run());
   std::vector<Rect> tags_;
   std::set<std::pair<BlockId, NodeId>> replicas_read_;
 };
@@ -389,7 +402,7 @@ void draw_placement(Frame& frame, Rect area) {
 
 void draw_cluster_view(Frame& frame, Rect area, TimelineState& timeline) {
   draw_placement(frame, area.take_bottom(62, 8));
-  if (frame.replay().run().info.nodes > most_nodes_in_detail) {
+  if (const RunInfo& info = frame.replay().run().info; info.nodes > most_nodes_in_detail && !info.is_real()) {
     draw_rate_panels(frame, area.take_right(area.w * 0.3F, 8), timeline);
     draw_census(frame, area.take_top(18, 3));
   }

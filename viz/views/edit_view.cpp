@@ -175,6 +175,11 @@ void draw_output(Frame& frame, Rect area, int& scroll) {
   constexpr float row_height = 27;
   Ui& ui = frame.ui;
   const JobWork& work = frame.replay().work();
+  if (frame.replay().run().info.is_real()) {
+    ui.paragraph(titled_panel(ui, area, "Output"), "A real job’s records are not known.", Font::small,
+                 frame.theme.muted);
+    return;
+  }
   std::int64_t lines = 0;
   std::vector<std::pair<PairId, TaskId>> outputs;
   for (TaskId task = work.reduces > 0 ? work.maps : 0; task < count_of(work.tasks); ++task) {

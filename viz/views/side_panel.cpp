@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "analysis/real_story.h"
 #include "analysis/trouble.h"
 #include "analysis/wording.h"
 #include "base/text.h"
@@ -55,6 +56,12 @@ void draw_origins(Frame& frame, Rect& area) {
     if (button(ui, "play sample", area.take_top(26, 4), "Play the sample itself")) {
       frame.ask([](Session& session) { session.edit([](Scenario& scenario) { scenario.stands_for = 0; }); });
     }
+  }
+  if (info.is_real()) {
+    const Rect badge = area.take_top(24, 4);
+    ui.fill(badge, frame.theme.highlight, 5);
+    ui.text(badge, "A real job", Font::small_bold, frame.theme.ink, Align::center);
+    ui.explain(badge, info.job_id, origin_note(info));
   }
   if (info.parent.empty()) return;
   const Rect link = area.take_top(26, 4);
@@ -145,13 +152,23 @@ void draw_user_counters(Frame& frame, Rect& area, std::optional<TaskId> only) {
   }
 }
 
+// Whether a real job's history has counts for this moment.
+bool are_counts_known(const Frame& frame, std::optional<AttemptId> only) {
+  const Replay& replay = frame.replay();
+  if (!replay.run().info.is_real()) return true;
+  if (!only) return replay.run().info.origin != Origin::console_log || frame.has_happened(replay.last_step());
+  return replay.timeline().attempts[*only].outcome == Outcome::succeeded &&
+         frame.has_happened(replay.step_of(StepKind::attempt_ended, *only));
+}
+
 void draw_counters(Frame& frame, Rect area, int& scroll) {
   Ui& ui = frame.ui;
   const Replay& replay = frame.replay();
   const Playhead playhead = frame.session.playhead();
   const AttemptId focus = frame.session.focus();
   const Attempt& attempt = replay.timeline().attempts[focus];
-  const bool is_of_task = frame.session.view() == View::task && attempt.task;
+  const bool is_of_task =
+      frame.session.view() == View::task && attempt.task && replay.run().info.origin != Origin::console_log;
   const Counts counts = is_of_task ? replay.counts_of_attempt(focus, playhead) : replay.counts(playhead);
   Counts added;
   if (!is_of_task || replay.steps()[playhead.step].attempt == focus) replay.count_step(playhead.step, added);
@@ -161,7 +178,10 @@ void draw_counters(Frame& frame, Rect area, int& scroll) {
           is_of_task ? fmt::format("Counters of {}", attempt_name(replay.run(), attempt))
                      : "Counters, at this step",
           Font::body_bold, frame.theme.ink);
-  if (!replay.work().has_every_record && !replay.work().is_estimated()) {
+  if (replay.run().info.is_real()) {
+    ui.explain(title, "A real job",
+               "A task’s counts are known only from its end on. A console log has only the totals.");
+  } else if (!replay.work().has_every_record && !replay.work().is_estimated()) {
     ui.explain(title, "A large run",
                "Within a phase these are estimated from its progress. At its end they are exact.");
   }
@@ -173,14 +193,16 @@ void draw_counters(Frame& frame, Rect area, int& scroll) {
                                             [&](Counter counter) { return added[counter] != 0; });
   const int anchor =
       changed - shown.begin() < std::min(count_of(shown), 9) ? static_cast<int>(changed - shown.begin()) : 0;
+  const bool is_known = are_counts_known(frame, is_of_task ? std::optional(focus) : std::nullopt);
   const auto [first, end] = visible_rows(ui, area, count_of(shown), row_height, anchor, scroll);
   for (const Counter counter : std::span(shown).subspan(first, end - first)) {
     Rect row = area.take_top(row_height);
     const CounterInfo& info = info_of(counter);
     if (added[counter] != 0) ui.fill(row.inset(-6, 1), frame.theme.highlight, 5);
-    ui.explain(row, info.label, info.meaning);
-    row.take_right(ui.text(row, counter_text(frame, counter, counts[counter]), Font::small_bold,
-                           frame.theme.ink, Align::right),
+    ui.explain(row, info.label,
+               replay.run().info.is_real() ? explained(CounterValue{counter}).meaning : info.meaning);
+    row.take_right(ui.text(row, is_known ? counter_text(frame, counter, counts[counter]) : "?",
+                           Font::small_bold, frame.theme.ink, Align::right),
                    6);
     ui.text(row, label_within(ui, row.w, counter), Font::small, frame.theme.ink);
   }
@@ -207,7 +229,7 @@ void draw_side_panel(Frame& frame, Rect area, SideState& state) {
   draw_ways_to_study(frame, area);
   const KeyPath* path = frame.session.path();
   // While a key is followed, the field shows only when it is asked for.
-  const bool has_keys = !frame.replay().work().is_estimated();
+  const bool has_keys = !frame.replay().work().is_estimated() && !frame.replay().run().info.is_real();
   if ((has_keys && path == nullptr) || state.is_searching || ui.is_focus_pending()) {
     const Ui::FieldEvents events = ui.field(search_field, area.take_top(28, 6), state.search,
                                             {.hint = "Follow a word: click or type", .font = Font::small});

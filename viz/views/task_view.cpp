@@ -8,7 +8,7 @@
 #include "analysis/narration.h"
 #include "analysis/trouble.h"
 #include "analysis/wording.h"
-#include "viz/views/views.h"
+#include "viz/views/real_views.h"
 
 namespace mrlab::viz {
 namespace {
@@ -30,9 +30,12 @@ void draw_header(Frame& frame, Rect area, AttemptId id) {
   area.take_left(ui.text(area, capitalized(attempt_name(run, attempt)), Font::title, frame.theme.ink), 12);
   std::string where = fmt::format("on {}, {:.1f} s to {:.1f} s", node_name(attempt.node),
                                   to_seconds(attempt.start), to_seconds(attempt.end));
-  if (attempt.locality)
+  if (attempt.locality && run.info.is_real()) where += fmt::format(" · {}", name_of(*attempt.locality));
+  if (attempt.locality && !run.info.is_real())
     where += fmt::format(" · {} · {}", name_of(*attempt.locality), split_name(run, *attempt.task));
   if (attempt.outcome == Outcome::never_started) where = "never ran, because the job failed";
+  if (attempt.outcome == Outcome::unknown)
+    where = attempt.is_placeholder() ? "is not in the history" : where + ", and on";
   const std::string brief = where.substr(0, where.find(" · "));
   std::string notes;
   if (attempt.number > 0)
@@ -80,9 +83,13 @@ void draw_log(Frame& frame, Rect area, AttemptId id, int& scroll) {
   }
 }
 
-void draw_failure(Frame& frame, Rect area, const Failure& failure, int& scroll) {
-  area = titled_panel(frame.ui, area, "Why it fails",
-                      failure.log.empty() ? "" : "with the end of what it printed");
+void draw_failure(Frame& frame, Rect area, const Attempt& attempt, int& scroll) {
+  const Failure& failure = frame.replay().work().failures[*attempt.failure];
+  const char* detail =
+      frame.replay().run().info.is_real() ? "as Hadoop reports it" : "with the end of what it printed";
+  area =
+      titled_panel(frame.ui, area, attempt.outcome == Outcome::killed ? "Why it is killed" : "Why it fails",
+                   failure.log.empty() ? "" : detail);
   area.take_top(frame.ui.paragraph(area, failure.cause, Font::small_bold, frame.theme.danger), 6);
   if (!failure.log.empty()) draw_lines(frame, area, failure.log, scroll, true);
 }
@@ -113,9 +120,9 @@ void draw_task_view(Frame& frame, Rect area, TaskState& state) {
   const JobWork& work = frame.replay().work();
   const Attempt& attempt = frame.replay().timeline().attempts[id];
   const std::optional<TaskId> task = attempt.task;
-  if (attempt.failure)
-    draw_failure(frame, area.take_left(area.w * 0.62F, gap), work.failures[*attempt.failure],
-                 state.stderr_scroll);
+  if (attempt.failure) draw_failure(frame, area.take_left(area.w * 0.62F, gap), attempt, state.stderr_scroll);
+  if (frame.replay().run().info.is_real() && !attempt.failure && !attempt.is_placeholder())
+    draw_real_phases(frame, area.take_left(area.w * 0.5F, gap), id);
   const bool has_had_mishap = attempt.mishap && frame.has_happened(frame.replay().step_of_setback(id));
   if (has_had_mishap) draw_mishap(frame, area.take_left(area.w * 0.45F, gap), attempt);
   if (!task || attempt.failure || has_had_mishap || attempt.outcome == Outcome::never_started ||

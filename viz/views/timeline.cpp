@@ -5,9 +5,10 @@
 #include <utility>
 
 #include "analysis/narration.h"
+#include "analysis/real_story.h"
 #include "analysis/trouble.h"
 #include "viz/model/glossary.h"
-#include "viz/views/views.h"
+#include "viz/views/real_views.h"
 
 namespace mrlab::viz {
 namespace {
@@ -19,7 +20,8 @@ constexpr float frame_height = transport_height + axis_height + 20;
 // A bar that starts an attempt has its name, and the others their phase's.
 void label_bar(Frame& frame, Rect rect, const Span& span) {
   const Attempt& attempt = frame.replay().timeline().attempts[span.attempt];
-  const bool is_named = span.phase == (attempt.kind == TaskKind::master ? Phase::manage : Phase::start);
+  const bool is_named = attempt.kind == TaskKind::master ? span.phase == Phase::manage
+                                                         : span.start == attempt.start && !span.in_background;
   std::string name =
       is_named ? attempt_name(frame.replay().run(), attempt) : std::string(name_of(span.phase));
   const std::string plain = name;
@@ -54,6 +56,7 @@ void draw_bar(Frame& frame, const TimelineLayout::Bar& bar, Rect lanes) {
   const std::string what = span.operation ? operation_name(replay.work().operations[*span.operation])
                                           : std::string(name_of(span.phase));
   std::string meaning(bar.is_folded ? "Zoom in to tell them apart." : glossary::of(span.phase));
+  if (replay.run().info.is_real() && !bar.is_folded) meaning = meaning_of_real(span.phase);
   if (attempt.outcome != Outcome::succeeded)
     meaning = fmt::format("This attempt counts as {}, because {}.", name_of(attempt.outcome),
                           explain_setback(replay.run(), attempt));
@@ -66,6 +69,7 @@ void draw_bar(Frame& frame, const TimelineLayout::Bar& bar, Rect lanes) {
 void draw_node_names(Frame& frame, const TimelineLayout& layout, Rect names, Rect lanes,
                      const TimeWindow& window) {
   const Topology topology = frame.replay().run().info.topology();
+  const bool names_racks = has_true_racks(frame.replay().run());
   float free_from = lanes.y - 8;
   for (const auto& [node, rect] : layout.nodes) {
     if (node % 2 == 0)
@@ -80,7 +84,8 @@ void draw_node_names(Frame& frame, const TimelineLayout& layout, Rect names, Rec
     const Font font = rect.h >= 16 ? Font::small : Font::tiny;
     const bool begins_rack = node == topology.first_node(topology.rack_of(node)) || topology.nodes() > 12;
     const Rect rack = label.take_left(topology.racks() > 9 ? 52 : 42);
-    if (begins_rack) frame.ui.text(rack, rack_name(topology.rack_of(node)), font, frame.theme.muted);
+    if (begins_rack && names_racks)
+      frame.ui.text(rack, rack_name(topology.rack_of(node)), font, frame.theme.muted);
     frame.ui.text(label, node_name(node), font, frame.theme.ink);
   }
 }
@@ -114,10 +119,12 @@ void take_pointer(Frame& frame, const TimelineLayout& layout, Rect names, Rect a
 }
 
 TimelineMode choose_mode(Frame& frame, Rect place, TimelineState& state) {
+  if (frame.replay().run().info.origin == Origin::console_log) return TimelineMode::progress;
   const bool is_large = frame.replay().run().info.nodes > most_nodes_in_detail;
   const TimelineMode mode = state.mode.value_or(is_large ? TimelineMode::phases : TimelineMode::nodes);
   std::vector<MenuItem> items = {
       {"Nodes", "a lane for each"}, {"Phases", "attempts in each"}, {"Rates", "input, shuffle, output"}};
+  if (frame.replay().run().info.is_real()) items.pop_back();
   items[static_cast<int>(mode)].is_chosen = true;
   if (const auto picked =
           menu(frame.ui, "timeline mode", place, items[static_cast<int>(mode)].label, [&] { return items; }))
@@ -192,6 +199,10 @@ void draw_timeline(Frame& frame, Rect area, TimelineState& state) {
   draw_node_names(frame, layout, names, area, window);
   draw_ticks(frame, layout, axis, area);
   if (mode == TimelineMode::phases) draw_phase_plot(frame, names, area, window, state.curves(replay));
+  if (mode == TimelineMode::progress) {
+    ui.text(names, "Progress", Font::small, frame.theme.muted);
+    draw_progress_plot(frame, area.inset(0, 2), window);
+  }
   if (mode == TimelineMode::rates) draw_rate_rows(frame, names, area, window, state.curves(replay));
   const float playhead = window.x_of(time, area);
   {

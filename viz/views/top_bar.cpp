@@ -91,7 +91,7 @@ void draw_quick_edits(Frame& frame, Rect area) {
   Ui& ui = frame.ui;
   const RunInfo& info = frame.replay().run().info;
   const std::string reducers = std::to_string(info.reduces);
-  if (area.w < 296) return;
+  if (area.w < 296 || info.is_imported()) return;
   const Rect plus = area.take_right(26).centered(26, 26);
   const Rect number = area.take_right(ui.width_of(reducers, Font::body_bold) + 16);
   const Rect minus = area.take_right(26, 8).centered(26, 26);

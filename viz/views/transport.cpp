@@ -102,8 +102,11 @@ void draw_transport(Frame& frame, Rect area) {
           fmt::format("map {:.0f}%  reduce {:.0f}%", std::floor(progress.map * 100),
                       std::floor(progress.reduce * 100)),
           Font::small, frame.theme.muted);
-  ui.explain(reported, "Progress",
-             "As Hadoop’s client would show it. Tasks report only every few seconds, and when they end.");
+  ui.explain(
+      reported, "Progress",
+      frame.replay().run().info.is_real() && frame.replay().run().info.origin != Origin::console_log
+          ? "The share of the tasks that have finished."
+          : "As Hadoop’s client would show it. Tasks report only every few seconds, and when they end.");
   draw_legend(frame, area);
 }
 

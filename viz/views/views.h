@@ -40,6 +40,7 @@ void draw_start_view(Frame& frame, Rect area, StartState& state);
 struct FlowState {
   std::optional<FlowModel> model;
   FlowScroll scroll;
+  int counter_scroll = 0;  // of a real job
   StepId step = 0;
 };
 void draw_flow_view(Frame& frame, Rect area, FlowState& state);
@@ -102,7 +103,7 @@ inline constexpr const char* search_field = "search";
 std::string_view label_within(Ui& ui, float width, Counter counter);
 void draw_side_panel(Frame& frame, Rect area, SideState& state);
 
-enum class TimelineMode : std::uint8_t { nodes, phases, rates };
+enum class TimelineMode : std::uint8_t { nodes, phases, rates, progress };
 // Past this many nodes, lanes and arrows give way to plots.
 inline constexpr int most_nodes_in_detail = 100;
 
