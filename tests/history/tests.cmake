@@ -1,0 +1,20 @@
+set(MRLAB_YARN_JARS ${PROJECT_BINARY_DIR}/yarn CACHE PATH "The folder with the jars of a real HDFS and YARN")
+file(GLOB yarn_jars ${MRLAB_YARN_JARS}/*.jar)
+if(NOT yarn_jars)
+  message(FATAL_ERROR "The tests need a real HDFS and YARN in ${MRLAB_YARN_JARS}; `./run test` fetches them")
+endif()
+add_jar(real_cluster SOURCES history/RealCluster.java INCLUDE_JARS ${yarn_jars})
+get_target_property(real_cluster_jar real_cluster JAR_FILE)
+add_dependencies(benchmarks real_cluster bridge)
+
+mrlab_tests(history_tests history)
+target_link_libraries(history_tests PRIVATE mrlab_calibration mrlab_study absl::strings nlohmann_json::nlohmann_json)
+add_dependencies(history_tests mrlab bridge)
+
+# Its tests share one cluster, so ctest runs them as one.
+add_executable(real_cluster_tests history/on_hadoop.cpp)
+target_link_libraries(real_cluster_tests PRIVATE test_support GTest::gmock_main nlohmann_json::nlohmann_json)
+target_compile_definitions(real_cluster_tests PRIVATE MRLAB_YARN_CLASSPATH="${real_cluster_jar}:${MRLAB_YARN_JARS}/*")
+add_dependencies(real_cluster_tests mrlab bridge real_cluster)
+add_test(NAME OnHadoop COMMAND ${CMAKE_CURRENT_LIST_DIR}/on-loopback $<TARGET_FILE:real_cluster_tests>)
+set_tests_properties(OnHadoop PROPERTIES TIMEOUT 1200 COST 1000)
