@@ -190,7 +190,9 @@ class Bench:
             rounds = [self.java_round(source, program) for _ in range(count)]
             ours, theirs = (statistics.median(times) for times in zip(*rounds, strict=True))
             verdict = self.verdict(name, f"{least:g}x", theirs / ours >= least)
-            print(f"| {name} | {ours:.2f} s | {theirs:.2f} s | {theirs / ours:.1f}x | {verdict} |", flush=True)
+            print(
+                f"| {name} | {ours:.2f} s | {theirs:.2f} s | {theirs / ours:.1f}x | {verdict} |", flush=True
+            )
 
     def report(self, results: list[tuple[str, bool]]) -> None:
         print()
@@ -202,6 +204,13 @@ class Bench:
 
     def study(self) -> None:
         self.report(study_bench.run(self.mrlab, self.scratch, self.zipf(10)))
+
+    def hadoop(self) -> None:
+        tests = Path(__file__).resolve().parents[1]
+        script: Command = [sys.executable, tests / "bench/hadoop_bench.py", self.build]
+        sys.stdout.flush()
+        if subprocess.run([tests / "history/on-loopback", *script], check=False).returncode != 0:
+            self.misses.append("the predictions for a real cluster")
 
     def idle_share(self) -> float:
         """Of one core, over three seconds, once the window has settled."""
@@ -254,6 +263,7 @@ def main() -> None:
         "java": Bench.java,
         "scale": Bench.scale,
         "study": Bench.study,
+        "hadoop": Bench.hadoop,
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
