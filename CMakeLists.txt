@@ -39,7 +39,7 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 # The programs find their bundled files at ../share/mrlab, in the build tree as after an install.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/mrlab)
-foreach(folder scenarios assets)
+foreach(folder scenarios lessons assets)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/mrlab/${folder} SYMBOLIC)
   install(DIRECTORY ${folder} DESTINATION share/mrlab)
 endforeach()

@@ -36,7 +36,7 @@ target_include_directories(mrlab_examples PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/ge
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(mrlab ${cli_sources})
 target_compile_definitions(mrlab PRIVATE MRLAB_VERSION="${PROJECT_VERSION}")
-target_link_libraries(mrlab PRIVATE mrlab_simulation mrlab_analysis CLI11::CLI11 nlohmann_json::nlohmann_json range-v3::range-v3)
+target_link_libraries(mrlab PRIVATE mrlab_simulation absl::strings CLI11::CLI11 nlohmann_json::nlohmann_json range-v3::range-v3)
 # A learner's compiled program finds the whole job API in the worker, and its headers in ../include/mrlab.
 add_executable(mrlab-worker worker/main/main.cpp $<TARGET_OBJECTS:mrlab_runtime> $<TARGET_OBJECTS:mrlab_mapreduce>
   $<TARGET_OBJECTS:mrlab_base>)
@@ -52,3 +52,4 @@ include(shell/targets.cmake)
 include(java/targets.cmake)
 include(study/targets.cmake)
 include(history/targets.cmake)
+include(grading/targets.cmake)

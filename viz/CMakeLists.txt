@@ -8,7 +8,7 @@ pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui stb)
 file(GLOB model_sources CONFIGURE_DEPENDS model/*.cpp)
 add_library(mrlab_viz_model STATIC ${model_sources})
 target_include_directories(mrlab_viz_model PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(mrlab_viz_model PUBLIC mrlab_history mrlab_study mrlab_shell PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(mrlab_viz_model PUBLIC mrlab_history mrlab_lesson mrlab_shell PRIVATE ${markdown_LINK_LIBRARIES} nlohmann_json::nlohmann_json)
 
 # Drawing, with no GLFW or OpenGL.
 file(GLOB app_sources CONFIGURE_DEPENDS *.cpp ui/*.cpp views/*.cpp)

@@ -32,7 +32,8 @@ float App::scale_for(float width, float height, float density) const {
   // A larger window gets both larger type and more room. Presenting spends it all on type.
   const float natural =
       session_.is_presenting ? fit * 1.12F : density * std::pow(fit / density, fit > density ? 0.6F : 0.0F);
-  const float largest = std::min(width / smallest_size.x, height / smallest_size.y);
+  const float panel = session_.course().is_open() ? lesson_panel_width + 60 : 0;
+  const float largest = std::min(width / (smallest_size.x + panel), height / smallest_size.y);
   return std::max(std::floor(std::min(natural * session_.preferences().zoom, largest) * 20) / 20, 0.3F);
 }
 
@@ -59,24 +60,43 @@ void App::build_frame(float scale) {
 
 void App::draw(Frame& frame) {
   Rect area = ui_.bounds();
+  ui_.point_at(session_.course().is_open() ? session_.course().pointer() : "");
   if (!session_.is_presenting || session_.view() == View::start)
     draw_top_bar(frame, area.take_top(top_bar_height));
-  if (session_.view() == View::start) {
-    draw_start_view(frame, area.inset(12), start_);
-  } else if (session_.view() == View::files) {
-    draw_files_view(frame, area.inset(12, 10), files_);
-  } else if (session_.view() == View::check) {
-    draw_check_view(frame, area.inset(12, 10), findings_scroll_);
-  } else if (session_.view() == View::compare) {
-    draw_compare_view(frame, area.inset(12, 10), compare_);
-  } else if (session_.view() == View::sweep) {
-    draw_sweep_view(frame, area.inset(12, 10), sweep_);
-  } else {
-    draw_run(frame, area.inset(12, 10));
-  }
+  area = area.inset(12, 10);
+  const Course& course = session_.course();
+
+  if (course.is_open()) draw_lesson_panel(frame, area.take_left(lesson_panel_width, gap + 2), lesson_);
+  course.is_open() && course.hides_run() ? draw_cover(frame, area) : draw_view(frame, area);
   if (session_.awaits_consent()) draw_consent(frame);
   if (session_.shows_help) draw_help(frame);
   draw_notices(frame);
+}
+
+void App::draw_view(Frame& frame, Rect area) {
+  switch (session_.view()) {
+    case View::start:
+      draw_start_view(frame, area.inset(0, 2), start_);
+      break;
+    case View::files:
+      draw_files_view(frame, area, files_);
+      break;
+    case View::lessons:
+      session_.course().is_open() ? draw_workbench(frame, area, lesson_)
+                                  : draw_lesson_list(frame, area, lesson_);
+      break;
+    case View::check:
+      draw_check_view(frame, area, findings_scroll_);
+      break;
+    case View::compare:
+      draw_compare_view(frame, area, compare_);
+      break;
+    case View::sweep:
+      draw_sweep_view(frame, area, sweep_);
+      break;
+    default:
+      draw_run(frame, area);
+  }
 }
 
 void App::draw_run(Frame& frame, Rect area) {
@@ -103,6 +123,9 @@ void App::draw_run(Frame& frame, Rect area) {
   draw_side_panel(frame, side, side_);
   draw_narration(frame, narration);
   draw_timeline(frame, timeline, timeline_);
+  for (const auto& [name, rect] :
+       {std::pair("view", area), {"counters", side}, {"narration", narration}, {"timeline", timeline}})
+    ui_.region(name, rect);
   if (std::exchange(asks_what_if_, false)) {
     frame.what_if_node = session_.replay().timeline().attempts[session_.focus()].node;
     frame.what_if_place = Point{area.center().x - 120, area.y + 40};

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "viz/views/lesson_views.h"
 #include "viz/views/study_views.h"
 
 struct ImGuiContext;
@@ -35,6 +36,7 @@ class App {
  private:
   void forget_stale_state();
   void draw(Frame& frame);
+  void draw_view(Frame& frame, Rect area);
   void draw_run(Frame& frame, Rect area);
 
   std::shared_ptr<ImGuiContext> context_;
@@ -53,6 +55,7 @@ class App {
   float findings_scroll_ = 0;
   CompareState compare_;
   SweepState sweep_;
+  LessonState lesson_;
   SideState side_;
   TimelineState timeline_;
   WhatIfState what_if_;

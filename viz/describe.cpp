@@ -42,6 +42,8 @@ std::string App::describe() const {
   state.update({{"view", name_of(session_.view())},
                 {"grain", name_of(session_.manner.grain)},
                 {"busy", !session_.is_settled()},
+                {"lesson_step", session_.course().is_open() ? session_.course().step() + 1 : 0},
+                {"pointing", ui_.has_found_pointed()},
                 {"asking", session_.awaits_consent()},
                 {"compared_seconds", session_.study().seconds()},
                 {"typing", ui_.is_typing()},

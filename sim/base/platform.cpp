@@ -1,12 +1,24 @@
 #include "base/platform.h"
 
 #include <fcntl.h>
+#include <link.h>
 #include <sched.h>
 #include <sys/stat.h>
 
 namespace mrlab::platform {
 
 std::filesystem::path executable_path() { return std::filesystem::read_symlink("/proc/self/exe"); }
+
+std::vector<std::filesystem::path> loaded_libraries() {
+  std::vector<std::filesystem::path> libraries;
+  const auto add = [](dl_phdr_info* library, std::size_t /*size*/, void* all) {
+    if (library->dlpi_name[0] == '/')
+      static_cast<decltype(libraries)*>(all)->emplace_back(library->dlpi_name);
+    return 0;
+  };
+  ::dl_iterate_phdr(add, &libraries);
+  return libraries;
+}
 
 int core_count() {
   cpu_set_t cores;

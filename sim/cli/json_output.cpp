@@ -36,6 +36,20 @@ Json run_as_json(std::optional<RunId> id, const RunSummary& run) {
           {"findings", findings_as_json(run.findings)}};
 }
 
+Json checks_as_json(const Marks& marks) {
+  Json list = Json::array();
+  for (const CheckResult& check : marks.checks) {
+    list.push_back({{"name", check.name},
+                    {"score", check.is_withheld ? Json() : Json(check.score)},
+                    {"max", check.max},
+                    {"passed", check.is_passed},
+                    {"feedback", check.feedback},
+                    {"evidence", check.evidence},
+                    {"mistake", check.mistake}});
+  }
+  return list;
+}
+
 void print_json(const Json& value) {
   fmt::print("{}\n", value.dump(2, ' ', false, Json::error_handler_t::replace));
 }

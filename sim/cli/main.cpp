@@ -7,6 +7,8 @@
 #include "base/file.h"
 #include "base/program.h"
 #include "base/text.h"
+#include "box/box.h"
+#include "cli/course_commands.h"
 #include "cli/study_commands.h"
 
 namespace mrlab::cli {
@@ -170,6 +172,92 @@ void add_trace(CLI::App& app, RunQuery& query) {
   command.callback([&query] { trace(query.run, query.argument, query.json, query.job); });
 }
 
+CLI::App& add_lesson_command(CLI::App& parent, const std::string& name, const std::string& help,
+                             const std::string& example, void (*action)(const LessonOptions&),
+                             LessonOptions& options) {
+  return *parent.add_subcommand(name, help)
+              ->footer("Example: mrlab lesson " + example)
+              ->callback([action, &options] { action(options); });
+}
+
+void add_lesson(CLI::App& app, LessonOptions& options) {
+  CLI::App& lesson = *app.add_subcommand("lesson", "Work through a lesson, or write one");
+  lesson.require_subcommand(1)->footer("Example: mrlab lesson start write-wordcount work");
+  const auto add = [&](const char* name, const char* help, const char* example,
+                       void (*action)(const LessonOptions&)) {
+    return &add_lesson_command(lesson, name, help, example, action, options);
+  };
+  CLI::App* list = add("list", "List the bundled lessons, with your progress", "list", list_lessons);
+  CLI::App* start =
+      add("start", "Make a folder to work in", "start write-wordcount work --student s123", start_lesson);
+  CLI::App* check = add("check", "Mark the work in such a folder", "check work", check_lesson);
+  CLI::App* submit = add("submit", "Make the zip file to hand in", "submit work", submit_lesson);
+  CLI::App* create = add("new", "Begin a lesson of your own",
+                         "new sales --data sales.csv --solution code/ --question code=8", new_lesson);
+  CLI::App* verify = add("verify", "Say what is wrong with a lesson", "verify sales", verify_lesson);
+  CLI::App* hand_out =
+      add("export", "Write the students' copy, without solutions", "export sales handout.zip", export_lesson);
+  CLI::App* autograder = add("autograder", "Write the autograder for Gradescope",
+                             "autograder sales autograder.zip", build_autograder);
+
+  for (CLI::App* command : {start, verify, hand_out, autograder})
+    command->add_option("lesson", options.lesson, "A bundled lesson, or a lesson's folder")->required();
+  for (CLI::App* command : {start, create})
+    command->add_option("folder", options.folder, "A new folder")->required();
+  for (CLI::App* command : {check, submit})
+    command->add_option("folder", options.folder, "Where you work; the default is here");
+  for (CLI::App* command : {hand_out, autograder})
+    command->add_option("target", options.folder, "A new .zip file, or a new folder")->required();
+  for (CLI::App* command : {list, check}) command->add_flag("--json", options.json, "Print JSON");
+  for (CLI::App* command : {check, verify, hand_out})
+    command->add_flag("--no-sandbox", options.has_no_sandbox,
+                      "Run the code with your own rights; only for code of your own");
+  start->add_option("--student", options.student, "Your id, which chooses your questions")->type_name("ID");
+  start->add_option("--language", options.language, "Of the starter code")
+      ->check(CLI::IsMember({"python", "java", "cpp"}));
+  create->add_option("--title", options.title, "The default is the folder's name");
+  create->add_option("--data", options.data, "The hidden input; its first lines become the example")
+      ->type_name("PATH");
+  create
+      ->add_option("--generator", options.generator, "Or a script that is given a seed, and prints an input")
+      ->type_name("FILE");
+  add_repeatable(*create, "--solution", options.solution, "PATH",
+                 "A file or folder of the reference solution");
+  add_repeatable(*create, "--question", options.questions, "KIND=POINTS",
+                 "example, code, variations, shuffle, splits, reducer or combiner");
+}
+
+void add_grade(CLI::App& app, GradingOptions& options) {
+  CLI::App& command = *app.add_subcommand("grade", "Grade a class's submissions, in a sandbox");
+  command.footer("Example: mrlab grade write-wordcount submissions/ --gradebook class.csv");
+  command.add_option("lesson", options.lesson, "A bundled lesson, or a lesson's folder")->required();
+  command
+      .add_option("submissions", options.submissions,
+                  "A folder or zip for each student, or a download from Canvas or Moodle")
+      ->required();
+  command
+      .add_option("--output", options.output,
+                  "For the marks and the feedback; the default is SUBMISSIONS-grades")
+      ->type_name("DIR");
+  CLI::Option* gradebook =
+      command.add_option("--gradebook", options.gradebook, "Fill in a copy of this CSV file")
+          ->type_name("FILE");
+  command.add_option("--column", options.column, "The gradebook's column for the scores")
+      ->type_name("HEADING")
+      ->needs(gradebook);
+  command.add_flag("--one", options.is_one, "SUBMISSIONS is one student's work");
+  command
+      .add_option("--gradescope", options.gradescope, "Write Gradescope's results.json here; implies --one")
+      ->type_name("FILE");
+  command.add_flag("--container", options.is_in_container,
+                   "As root in a container: run the code as nobody, in place of the sandbox; implies --one");
+  command.add_option("--threads", options.threads, "Submissions to grade at once")
+      ->type_name("N")
+      ->check(CLI::Range(1, 256).description(""));
+  command.add_flag("--json", options.json, "Print JSON");
+  command.callback([&options] { grade(options); });
+}
+
 void add_shell(CLI::App& app, ShellOptions& options) {
   CLI::App& command = *app.add_subcommand("shell", "Start your shell, with Hadoop's commands in it");
   command.footer("Example: mrlab shell -c 'hdfs dfs -ls /'");
@@ -184,6 +272,10 @@ void add_shell(CLI::App& app, ShellOptions& options) {
 void run_own_command(int argc, char** argv) {
   const std::string_view first = argc > 1 ? argv[1] : "--help";
   if (first == "view") view({argv + 2, argv + argc});
+  if (first == box_command) {
+    serve_box();
+    return;
+  }
 
   CLI::App app("A Hadoop cluster that you can see inside.", "mrlab");
   app.set_version_flag("--version", "mrlab " MRLAB_VERSION);
@@ -192,6 +284,8 @@ void run_own_command(int argc, char** argv) {
   ShellOptions shell_options;
   SweepOptions sweep_options;
   CalibrateOptions calibrate_options;
+  LessonOptions lesson_options;
+  GradingOptions grading_options;
   RunQuery query;
   add_run(app, run_options);
   app.add_subcommand("view", "Open the window");
@@ -201,6 +295,8 @@ void run_own_command(int argc, char** argv) {
   add_sweep(app, sweep_options);
   add_calibrate(app, calibrate_options);
   add_shell(app, shell_options);
+  add_lesson(app, lesson_options);
+  add_grade(app, grading_options);
 
   std::vector<std::string_view> names;
   for (const CLI::App* command : app.get_subcommands({})) names.emplace_back(command->get_name());

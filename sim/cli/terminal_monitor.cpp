@@ -13,6 +13,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
+constexpr int bar_cells = 20;
+
 std::atomic<Monitor*> monitor_to_cancel = nullptr;
 
 void handle_stop_signals(void (*handler)(int)) {
@@ -34,7 +36,11 @@ void report_until_stopped(const std::stop_token& stop, const Monitor& monitor) {
        pause = is_terminal ? 100ms : 2000ms) {
     const auto [stage, fraction] = monitor.status();
     if (*stage == '\0') continue;
-    std::fprintf(stderr, is_terminal ? "\r\033[K%s %.0f%%" : "%s %.0f%%\n", stage, fraction * 100);
+    std::string bar;
+    for (int cell = 0; is_terminal && cell < bar_cells; ++cell)
+      bar += cell < fraction * bar_cells ? "█" : "░";
+    std::fprintf(stderr, is_terminal ? "\r\033[K%s %s %.0f%%" : "%s%s %.0f%%\n", bar.c_str(), stage,
+                 fraction * 100);
     has_reported = true;
   }
   if (is_terminal && has_reported) std::fputs("\r\033[K", stderr);

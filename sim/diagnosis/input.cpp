@@ -39,7 +39,7 @@ bool has_misread(const JobWork& work) {
   };
   return std::ranges::any_of(work.pairs, is_spoilt) ||
          (work.failed_task() && (work.failures.back().log.find("UnicodeDecodeError") != std::string::npos ||
-                                 work.failures.back().cause.find('\0') != std::string::npos));
+                                 work.failures.back().log.find('\0') != std::string::npos));
 }
 
 void examine_encoding(Case& job, FileId file) {

@@ -103,7 +103,7 @@ class JavaAttempt : public AttemptCode {
   void start() {
     jvm_.set_patience({job_.limits.hang_seconds, job_.limits.task_output_limit});
     if (std::exchange(member_->job_number, job_.number) != job_.number)
-      jvm_.main_lane().send(Writer(Kind::job).settings(job_.settings).finish());
+      jvm_.main_lane().send(Writer(Kind::job).number(job_.run).settings(job_.settings).finish());
     const JavaJob::StagedSplit split = task_.is_map ? job_.splits[task_.number] : JavaJob::StagedSplit();
     Writer request(Kind::attempt);
     request.number(static_cast<int>(task_.is_map))

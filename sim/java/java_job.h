@@ -21,6 +21,7 @@ struct JavaJob {
   };
 
   int number;  // within its program, from 1
+  int run;     // of the program, counted from 0
   Settings settings;
   JobSettings limits;
   bool is_large;

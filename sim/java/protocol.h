@@ -22,14 +22,15 @@ enum class Kind : std::uint8_t {
   remark,  // on the files lane: its kind and its facts
 
   // The driver's main lane.
-  start,        // to it: the program and its arguments
-  submit,       // from it: a job's settings and splits
-  tasks_ended,  // to it: whether they succeeded
-  committed,    // from it
-  job_ended,    // to it: any failure, the times and the counters
+  start,          // to it: the program and its arguments
+  submit,         // from it: a job's settings and splits
+  tasks_ended,    // to it: whether they succeeded
+  committed,      // from it
+  job_ended,      // to it: any failure, the times and the counters
+  program_ended,  // from one that was told to stay for another `start`: the exit status
 
   // A task JVM's main lane.
-  job,          // to it: the settings for the attempts that follow
+  job,          // to it: which run of the program this is, and the settings for the attempts that follow
   attempt,      // to it
   types,        // from it: the map output's classes, and whether Hadoop's own order and partitioner are used
   events,       // from it: entries

@@ -37,6 +37,9 @@ class ChildProcess {
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess();
 
+  pid_t id() const { return id_; }
+  bool has_ended() const { return has_ended_; }
+
   // Input that the program no longer takes is dropped.
   void write(std::string_view bytes);
   bool has_dropped_input() const { return has_dropped_input_; }

@@ -42,49 +42,85 @@ std::optional<NodeId> node_named(std::string_view name, const Topology& topology
              : std::nullopt;
 }
 
+}  // namespace
+
+struct JavaProcesses {
+  JavaProcesses(const JobChain& chain, const SideFileMap& files, const JavaShell* shell)
+      : scratch(std::filesystem::absolute(chain.host().scratch_folder), "java-"),
+        side_files(scratch.path(), files),
+        working_folder(side_files),
+        scratch_files(shell != nullptr
+                          ? nullptr
+                          : std::make_unique<FileSystem>(chain.scenario(), chain.scenario().java->user)),
+        file_system(shell != nullptr ? shell->files : *scratch_files),
+        service(file_system, chain.scenario(), scratch.path()),
+        site{installation,      service, chain.monitor(), scratch.path(), scratch.path() / "conf",
+             file_system.user()},
+        task_jvms(site) {}
+
+  java::Installation installation;
+  TemporaryFolder scratch;
+  SideFiles side_files;
+  SideFiles::Folder working_folder;
+  std::unique_ptr<FileSystem> scratch_files;
+  FileSystem& file_system;
+  java::FileService service;
+  java::Site site;
+  java::TaskJvms task_jvms;
+  std::optional<java::Jvm> driver;
+  int runs = 0;
+  int jobs_submitted = 0;
+};
+
+namespace {
+
 class JavaProgram {
  public:
-  JavaProgram(JobChain& chain, const SideFileMap& side_files, const JavaShell* shell)
+  JavaProgram(JobChain& chain, JavaProcesses& processes, const JavaShell* shell, bool is_kept)
       : chain_(chain),
         scenario_(chain.scenario()),
         spec_(*scenario_.java),
         shell_(shell),
-        sources_(java::sources_of(spec_.file, side_files)),
-        scratch_(std::filesystem::absolute(chain.host().scratch_folder), "java-"),
-        side_files_(scratch_.path(), side_files),
-        working_folder_(side_files_),
-        scratch_files_(shell != nullptr ? nullptr : std::make_unique<FileSystem>(scenario_, spec_.user)),
-        file_system_(shell != nullptr ? shell->files : *scratch_files_),
-        service_(file_system_, scenario_, scratch_.path()),
-        files_(chain, file_system_, service_, shell == nullptr),
-        site_{
-            java_, service_, chain.monitor(), scratch_.path(), scratch_.path() / "conf", file_system_.user()},
-        task_jvms_(site_) {
-    java::write_site_files(scenario_.configuration, site_.settings_folder);
+        is_kept_(is_kept),
+        processes_(processes),
+        sources_(java::sources_of(spec_.file, processes.side_files.files())),
+        file_system_(processes.file_system),
+        service_(processes.service),
+        files_(chain, file_system_, service_, shell == nullptr) {
+    java::write_site_files(scenario_.configuration, processes.site.settings_folder);
   }
 
   FinishedRun run() {
-    task_jvms_.start_ahead(java::task_options(scenario_.configuration.values(), true, false));
+    if (processes_.runs == 0)
+      processes_.task_jvms.start_ahead(java::task_options(scenario_.configuration.values(), true, false));
     Writer start = start_message();
-    java::Jvm driver(site_, {driver_options(), "Driver",
-                             shell_ != nullptr ? std::filesystem::current_path() : working_folder_.path(),
-                             shell_ != nullptr});
+    if (!processes_.driver) {
+      processes_.driver.emplace(processes_.site,
+                                java::Jvm::Request{driver_options(), "Driver",
+                                                   shell_ != nullptr ? std::filesystem::current_path()
+                                                                     : processes_.working_folder.path(),
+                                                   shell_ != nullptr});
+    }
+    java::Jvm& driver = *processes_.driver;
     // In a terminal, the user can see a slow program and stop it.
     const JobSettings limits = JobSettings::from(scenario_.configuration);
     if (shell_ == nullptr) driver.set_patience({limits.hang_seconds, limits.task_output_limit});
     driver.main_lane().send(start.finish());
+    std::optional<java::Message> message;
     try {
-      while (const std::optional<java::Message> message = next_request(driver))
+      while ((message = next_request(driver)) && message->kind == Kind::submit)
         serve_job(driver, message->body);
     } catch (const HopelessTask& failure) {
       throw ErrorWithDetail(fmt::format("the program's main() was stopped: {}", failure.what()),
                             driver.take_printed());
     }
-    const int status = driver.wait();
+    const int status = message ? static_cast<int>(message->body.number()) : driver.wait();
     FinishedRun run = files_.finish();
     run.exit_status = status;
     run.printed = driver.take_printed();
     std::ranges::move(driver.take_remarks(), std::back_inserter(run.remarks));
+    if (!message) processes_.driver.reset();
+    ++processes_.runs;
     return run;
   }
 
@@ -100,23 +136,26 @@ class JavaProgram {
 
   Writer start_message() {
     std::vector<std::string> libraries;
-    for (const auto& [name, content] : side_files_.files()) {
-      if (name.ends_with(".jar") && name != spec_.file) libraries.push_back(working_folder_.path() / name);
+    for (const auto& [name, content] : processes_.side_files.files()) {
+      if (name.ends_with(".jar") && name != spec_.file)
+        libraries.push_back(processes_.working_folder.path() / name);
     }
     const std::vector<std::string> driver_path =
         java::expand_class_path(shell_ != nullptr ? variable_or("HADOOP_CLASSPATH", "") : "");
-    Path jar = spec_.file.empty() ? "" : working_folder_.path() / spec_.file;
+    Path jar = spec_.file.empty() ? "" : processes_.working_folder.path() / spec_.file;
     if (!sources_.empty()) {
       std::vector<std::string> class_path = libraries;
       class_path.insert(class_path.end(), driver_path.begin(), driver_path.end());
       chain_.monitor().begin("compiling", 1);
-      jar = java::compile(java_, sources_, class_path, chain_.host().cache_folder, chain_.monitor());
+      jar = java::compile(processes_.installation, sources_, class_path, chain_.host().cache_folder,
+                          chain_.monitor());
     }
     const Naming naming = !spec_.main_class.empty()               ? Naming::given
                           : shell_ != nullptr && sources_.empty() ? Naming::first_argument
                                                                   : Naming::perhaps_first_argument;
     Writer start(Kind::start);
-    start.text(scratch_.path().native())
+    start.number(static_cast<int>(is_kept_))
+        .text(processes_.scratch.path().native())
         .text(cluster_id(scenario_.cluster.scheduler, chain_.start_ms()))
         .number(scenario_.cluster.nodes);
     start.text(jar.native()).text(spec_.file).texts(libraries).texts(driver_path);
@@ -128,7 +167,7 @@ class JavaProgram {
     chain_.monitor().begin("", 1);
     std::optional<java::Message> message = driver.main_lane().receive();
     chain_.monitor().throw_if_cancelled();
-    if (message) java::Jvm::check_kind(*message, {Kind::submit});
+    if (message) java::Jvm::check_kind(*message, {Kind::submit, Kind::program_ended});
     return message;
   }
 
@@ -157,7 +196,7 @@ class JavaProgram {
   }
 
   void run_job(java::Jvm& driver, Reader& submission) {
-    java::JavaJob job{++jobs_submitted_, submission.settings(), {}, false};
+    java::JavaJob job{++processes_.jobs_submitted, processes_.runs, submission.settings(), {}, false};
     JobLabel label{std::string(submission.text()), {}, {}, false};
     const std::string output(submission.text());
     label.api = submission.number() != 0 ? Api::mapreduce : Api::mapred;
@@ -183,7 +222,8 @@ class JavaProgram {
       if (settings.write_success_marker) chain_.hdfs().forget(child_of(output, "_SUCCESS"));
       first_written = count_of(chain_.hdfs().layout().files);
     };
-    chain_.run({label, java::attempts_of(job, task_jvms_), job.limits, job.settings, splits, output, commit});
+    chain_.run({label, java::attempts_of(job, processes_.task_jvms), job.limits, job.settings, splits, output,
+                commit});
     files_.note_played(first_written, output);
   }
 
@@ -273,25 +313,29 @@ class JavaProgram {
   const Scenario& scenario_;
   const JavaSpec& spec_;
   const JavaShell* shell_;
-  java::Installation java_;
+  bool is_kept_;
+  JavaProcesses& processes_;
   SideFileMap sources_;
-  TemporaryFolder scratch_;
-  SideFiles side_files_;
-  SideFiles::Folder working_folder_;
-  std::unique_ptr<FileSystem> scratch_files_;
   FileSystem& file_system_;
-  java::FileService service_;
+  java::FileService& service_;
   JavaFiles files_;
-  java::Site site_;
-  java::TaskJvms task_jvms_;
-  int jobs_submitted_ = 0;
 };
 
 }  // namespace
 
 FinishedRun run_java_program(JobChain& chain, const std::map<std::string, ContentPtr>& side_files,
-                             const JavaShell* shell) {
-  return JavaProgram(chain, side_files, shell).run();
+                             const JavaShell* shell, KeptJvms* kept) {
+  // They are given back only after a run that has ended well enough to leave them in a known state.
+  KeptJvms processes = kept != nullptr ? std::exchange(*kept, nullptr) : nullptr;
+  if (processes) {
+    for (const FileStatus& entry : processes->file_system.list("/"))
+      processes->file_system.remove(entry.path, true);
+  } else {
+    processes = std::make_shared<JavaProcesses>(chain, side_files, shell);
+  }
+  FinishedRun run = JavaProgram(chain, *processes, shell, kept != nullptr).run();
+  if (kept != nullptr) *kept = processes;
+  return run;
 }
 
 }  // namespace mrlab

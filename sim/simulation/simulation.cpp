@@ -38,7 +38,7 @@ FinishedRun Simulation::run(const Host& host, Monitor& monitor) const {
 
 FinishedRun Simulation::run_jobs(const Host& host, Monitor& monitor) const {
   JobChain chain(scenario_, hdfs_, host, monitor);
-  if (scenario_.java) return run_java_program(chain, side_files_, shell_);
+  if (scenario_.java) return run_java_program(chain, side_files_, shell_, kept_jvms_);
   const Program program =
       job_ ? [this](const ProgramState& state) { return state.finished_jobs.empty() ? job_ : std::nullopt; }
            : program_of(scenario_, side_files_, host, monitor);

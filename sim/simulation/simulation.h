@@ -19,6 +19,9 @@ class Simulation {
   // For a Java program. `shell` must outlive this.
   void run_in(const JavaShell& shell) { shell_ = &shell; }
 
+  // Likewise. It uses the JVMs in `kept`, and leaves its own there.
+  void keep_jvms_in(KeptJvms& kept) { kept_jvms_ = &kept; }
+
   // The input and the side files, by FileId.
   const std::vector<ContentPtr>& given_contents() const { return hdfs_.contents(); }
   FinishedRun run(const Host& host, Monitor& monitor) const;
@@ -32,6 +35,7 @@ class Simulation {
   Scenario scenario_;
   std::optional<Job> job_;
   const JavaShell* shell_ = nullptr;
+  KeptJvms* kept_jvms_ = nullptr;
   Hdfs hdfs_;
   std::vector<std::string> input_paths_;
   std::map<std::string, ContentPtr> side_files_;

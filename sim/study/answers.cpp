@@ -57,21 +57,6 @@ std::vector<FileId> outputs_of(const Recording& job) {
   return files;
 }
 
-// None unless the files are at hand and are text.
-std::optional<std::string> text_of_files(const RunView& run) {
-  std::string text;
-  for (const FileId file : outputs_of(run.last())) {
-    if (run.content(file) == nullptr) return std::nullopt;
-    const std::string& name = run.last().file_uses[file].name;
-    const std::size_t start = text.size();
-    for_each_unpacked(*run.content(file), codec_of(name), name,
-                      [&](std::string_view piece) { text += piece; });
-    if (text.compare(start, 4, "SEQ\x06") == 0) return std::nullopt;
-    if (text.size() > start && text.back() != '\n') text += '\n';
-  }
-  return text;
-}
-
 std::optional<std::string> text_of_pairs(const RunView& run) {
   if (!run.last().work.has_every_record) return std::nullopt;
   std::string text;
@@ -235,6 +220,20 @@ std::string values_text(const std::vector<std::string>& values) {
   return values.empty() ? "nothing" : listed(indexes, [&](int index) { return in_quotes(values[index]); });
 }
 
+std::optional<std::string> output_text(const RunView& run) {
+  std::string text;
+  for (const FileId file : outputs_of(run.last())) {
+    if (run.content(file) == nullptr) return std::nullopt;
+    const std::string& name = run.last().file_uses[file].name;
+    const std::size_t start = text.size();
+    for_each_unpacked(*run.content(file), codec_of(name), name,
+                      [&](std::string_view piece) { text += piece; });
+    if (text.compare(start, 4, "SEQ\x06") == 0) return std::nullopt;
+    if (text.size() > start && text.back() != '\n') text += '\n';
+  }
+  return text;
+}
+
 AnswerComparison compare_answers(const RunView& first, const RunView& second) {
   if (first.last().info.is_imported() || second.last().info.is_imported()) return {Agreement::unknown};
   if (first.last().info.status != second.last().info.status) return {Agreement::different};
@@ -242,7 +241,7 @@ AnswerComparison compare_answers(const RunView& first, const RunView& second) {
   if (std::ranges::equal(outputs_of(first.last()), outputs_of(second.last()),
                          [&](FileId a, FileId b) { return is_same_file(first, a, second, b); }))
     return {Agreement::identical};
-  std::array texts = {text_of_files(first), text_of_files(second)};
+  std::array texts = {output_text(first), output_text(second)};
   if (!texts[0] || !texts[1]) texts = {text_of_pairs(first), text_of_pairs(second)};
   if (!texts[0] || !texts[1]) return {Agreement::unknown};
 

@@ -34,6 +34,9 @@ struct AnswerComparison {
 // A line's key is what comes before its first tab.
 AnswerComparison compare_answers(const RunView& first, const RunView& second);
 
+// The output's files one after another. None unless they are at hand and are text.
+std::optional<std::string> output_text(const RunView& run);
+
 // Whether the two lines differ at most in the last digits of their floating-point numbers.
 bool is_same_but_for_rounding(std::string_view first, std::string_view second);
 bool is_same_file(const RunView& first, FileId in_first, const RunView& second, FileId in_second);

@@ -11,118 +11,16 @@
 #include "base/text.h"
 #include "study/documents.h"
 #include "study/sandbox.h"
+#include "study/variations.h"
 
 namespace mrlab {
 namespace {
 
-constexpr int most_maps_to_multiply = 300;
+using namespace causes;
 
-struct Cause {
-  std::string_view id;
-  std::string_view message;
-  std::string_view fix;
-};
-constexpr Cause chance = {
-    "not-repeatable",
-    "The job gives another answer when it is simply run again. A retried or speculative task would too.",
-    "Seed random numbers from the input or the task's number, and keep the clock and outside files out of "
-    "the answer."};
-constexpr Cause order = {"depends-on-value-order",
-                         "The answer depends on the order of a key's values, which Hadoop does not promise.",
-                         "Sort the values in the reducer, break ties by a rule, or put what they should be "
-                         "sorted by into the key."};
-constexpr Cause combining = {
-    "combiner-changes-answer",
-    "The answer depends on how often the combiner runs. Hadoop may run it never, once or many times.",
-    "A combiner must write what it could be given again, and leave the reducer's result the same. If it "
-    "cannot, remove it."};
-constexpr Cause splitting = {
-    "depends-on-splits",
-    "The answer depends on where the input is cut into splits, which changes with the block size.",
-    "Treat each record alone. A map's first line need not be its file's, and what it holds in fields covers "
-    "only its own split."};
-constexpr Cause reducing = {
-    "depends-on-reducer-count",
-    "The answer depends on the number of reducers, since each sees only its own keys.",
-    "If it needs one reducer, say so: job.setNumReduceTasks(1), or -numReduceTasks 1."};
-constexpr Cause retrying = {
-    "retry-changes-answer", "The answer changes when a task is tried again, as any task may be.",
-    "Write only through the job's output, which Hadoop commits once, and not to files of your own."};
-
-struct Trial {
-  std::string name;
-  const Cause* cause;
-  Scenario scenario;
-  Severity severity = Severity::error;
+struct Trial : Variation {
   FinishedRun run = {};
 };
-
-Scenario changed(Scenario scenario, std::initializer_list<std::string> definitions) {
-  for (const std::string& definition : definitions) scenario.configuration.set(definition);
-  return scenario;
-}
-
-Scenario with_other_splits(const Scenario& base, const JobWork& work) {
-  const std::int64_t largest =
-      work.splits.empty() ? 1 : std::ranges::max(work.splits, {}, &Split::length).length;
-  if (work.maps > most_maps_to_multiply)
-    return changed(base, {fmt::format("mapreduce.input.fileinputformat.split.minsize={}", 3 * largest)});
-  std::int64_t bytes = 0;
-  for (const Split& split : work.splits) bytes += split.length;
-  // Later jobs of a chain get the same size, so it must not be tiny beside the input.
-  const std::int64_t size = std::max({largest / 3, bytes / 1000, std::int64_t{1}});
-  // The first is for the new API, and the second for the old. A job without input makes its data from the
-  // second.
-  return changed(base,
-                 {fmt::format("mapreduce.input.fileinputformat.split.maxsize={}", size),
-                  fmt::format("mapreduce.job.maps={}", bytes == 0 ? work.maps : divide_up(bytes, size))});
-}
-
-// Several spills, whose merge runs the combiner again.
-Scenario with_repeated_combining(const Scenario& base, const JobWork& work) {
-  std::vector<std::int64_t> held(work.maps + 1);
-  for (const Operation& operation : work.operations) {
-    if (operation.kind == OperationKind::map)
-      held[operation.task] += operation.bytes_out + 16 * operation.records_out;
-  }
-  const std::int64_t buffer = std::clamp<std::int64_t>(
-      std::ranges::max(held) / 3, 96, JobSettings::from(base.configuration).sort_buffer_size + 96);
-  return changed(base,
-                 {fmt::format("mapreduce.task.io.sort.mb={}b", buffer), "mapreduce.map.combine.minspills=2"});
-}
-
-// The first is what the others are held against. Causes that would also show in later trials come earlier.
-std::vector<Trial> trials_for(const Scenario& as_given, const FinishedRun& run) {
-  const JobWork& work = run.jobs.front().work;
-  const bool combines =
-      std::ranges::any_of(run.jobs, [](const Recording& job) { return job.info.uses_combiner; });
-  const bool reduces =
-      std::ranges::any_of(run.jobs, [](const Recording& job) { return job.info.reduces > 0; });
-  Scenario base = as_given;
-  base.use_combiner = false;
-  std::vector<Trial> trials = {{combines ? "without the combiner" : "as it is", nullptr, base}};
-  if (reduces)
-    trials.push_back(
-        {"with values in another order", &order, changed(base, {"mrlab.check.reverse.values=true"})});
-  if (combines) {
-    trials.push_back({"with the combiner as it is", &combining, as_given});
-    trials.push_back(
-        {"with the combiner run several times", &combining, with_repeated_combining(as_given, work)});
-  }
-  trials.push_back({"with other splits", &splitting, with_other_splits(base, work)});
-  const bool has_chosen = base.configuration.values().contains("mapreduce.job.reduces");
-  const int given = JobSettings::from(base.configuration).reduces;
-  if (reduces && (!has_chosen || given > 1)) {
-    const int other = given == 1 ? 3 : 1;
-    trials.push_back({"with " + counted(other, "reducer"), &reducing,
-                      changed(base, {fmt::format("mapreduce.job.reduces={}", other)}),
-                      has_chosen ? Severity::advice : Severity::error});
-  }
-  trials.push_back({"with a retried task", &retrying,
-                    changed(base, {"mrlab.check.retry=true", "mapreduce.map.maxattempts=2",
-                                   "mapreduce.reduce.maxattempts=2"})});
-  return trials;
-}
 
 std::string evidence_of(const Trial& base, const Trial& trial, const AnswerComparison& answers) {
   if (answers.smallest_keys.empty()) {
@@ -153,9 +51,10 @@ class Checker {
     calm.stands_for = 0;
     const bool is_comparable =
         run_.last().info.status == Status::succeeded && !run_.last().info.is_estimated();
-    Trial original{"the first time", nullptr, calm, Severity::error,
+    Trial original{{"the first time", nullptr, calm},
                    is_comparable ? run_ : repeat(calm, platform::core_count())};
-    trials_ = trials_for(calm, original.run);
+    for (Variation& variation : variations_of(calm, JobShape::of(RunView(original.run))))
+      trials_.push_back({std::move(variation)});
     run_trials();
     const auto as_given = std::ranges::find(trials_, "with the combiner as it is", &Trial::name);
     Trial again = as_given != trials_.end() ? *as_given : trials_.front();

@@ -74,6 +74,7 @@ void withhold(Recording& job, bool with_code) {
   const std::string whole = recipe_of(scenario);
   EnvironmentFilter environment;
   environment.clear_recipe(scenario);
+  environment.clear_text(scenario.title);
   const bool hides_code = !with_code && scenario.runs_own_code();
   if (hides_code) {
     job.info.map_source = job.info.combine_source = job.info.reduce_source = "";

@@ -18,8 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A scenario file cannot name what the sandbox does not show.
-void take_in_local_files(std::vector<Input>& inputs) {
+void take_in(std::vector<Input>& inputs) {
   for (const Input& input : std::exchange(inputs, {})) {
     if (input.content) {
       inputs.push_back(input);
@@ -143,8 +142,8 @@ class Sandbox {
 }  // namespace
 
 FinishedRun run_in_sandbox(Scenario scenario, const Workspace& workspace, int threads, Monitor& monitor) {
-  take_in_local_files(scenario.inputs);
-  take_in_local_files(scenario.side_files);
+  // A scenario file cannot name what the sandbox does not show.
+  take_in_local_files(scenario);
   const auto sandbox = std::make_shared<Sandbox>(workspace);
   if (calls_hdfs(scenario)) sandbox->copy_hdfs();
   FinishedRun run = sandbox->run(scenario, threads, monitor);
@@ -162,6 +161,11 @@ FinishedRun run_in_sandbox(Scenario scenario, const Workspace& workspace, int th
     job.info.branched = scenario.branched;
   }
   return run;
+}
+
+void take_in_local_files(Scenario& scenario) {
+  take_in(scenario.inputs);
+  take_in(scenario.side_files);
 }
 
 FinishedRun run_here(const Scenario& scenario, const Workspace& workspace, int threads, Monitor& monitor) {

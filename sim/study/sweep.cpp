@@ -2,7 +2,6 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
-#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
@@ -15,13 +14,22 @@
 #include "base/parallel.h"
 #include "base/platform.h"
 #include "base/text.h"
+#include "study/csv.h"
 
 namespace mrlab {
 namespace {
 
 constexpr std::size_t most_points = 400;
 
-void apply(const std::string& key, const std::string& value, Scenario& scenario) {
+template <Counter counter>
+double count_of_run(const RunSummary& run) {
+  const auto found = std::ranges::find(run.counters, counter, &CounterValue::counter);
+  return found == run.counters.end() ? 0 : static_cast<double>(found->value);
+}
+
+}  // namespace
+
+void apply_setting(const std::string& key, const std::string& value, Scenario& scenario) {
   static const std::map<std::string, std::string> hadoops = {{"reducers", "mapreduce.job.reduces"},
                                                              {"blocksize", "dfs.blocksize"},
                                                              {"buffer", "mapreduce.task.io.sort.mb"}};
@@ -39,29 +47,10 @@ void apply(const std::string& key, const std::string& value, Scenario& scenario)
   } else if (hadoops.contains(key) || key.find('.') != std::string::npos) {
     scenario.configuration.set(hadoops.contains(key) ? hadoops.at(key) : key, value);
   } else {
-    fail("a sweep cannot vary {}; the nearest is {}, and any of Hadoop's keys will do too", in_quotes(key),
+    fail("there is no setting {}; the nearest is {}, and any of Hadoop's keys will do too", in_quotes(key),
          nearest_name(key, SweepAxis::short_keys));
   }
 }
-
-template <Counter counter>
-double count_of_run(const RunSummary& run) {
-  const auto found = std::ranges::find(run.counters, counter, &CounterValue::counter);
-  return found == run.counters.end() ? 0 : static_cast<double>(found->value);
-}
-
-// A spreadsheet would take some texts for formulas.
-std::string csv_field(std::string text) {
-  double number = 0;
-  if (!text.empty() && std::string_view("=+-@\t\r").find(text[0]) != std::string_view::npos &&
-      !absl::SimpleAtod(text, &number))
-    text.insert(0, "'");
-  return text.find_first_of(",\"\r\n") == std::string::npos
-             ? text
-             : '"' + absl::StrReplaceAll(text, {{"\"", "\"\""}}) + '"';
-}
-
-}  // namespace
 
 SweepAxis SweepAxis::parse(std::string_view text) {
   const std::size_t equals = text.find('=');
@@ -91,7 +80,7 @@ std::span<const Sweep::Measure> Sweep::measures() {
 Scenario Sweep::scenario_of(const SweepPoint& point) const {
   Scenario scenario = base;
   for (std::size_t axis = 0; axis < axes.size(); ++axis) {
-    apply(axes[axis].key, point.values[axis], scenario);
+    apply_setting(axes[axis].key, point.values[axis], scenario);
     scenario.name += fmt::format(" {}={}", axes[axis].key, point.values[axis]);
   }
   return scenario;

@@ -21,6 +21,9 @@ struct SweepAxis {
   std::vector<std::string> values;
 };
 
+// Takes an axis's key.
+void apply_setting(const std::string& key, const std::string& value, Scenario& scenario);
+
 struct SweepPoint {
   std::vector<std::string> values;  // one for each axis
   RunSummary run = {};

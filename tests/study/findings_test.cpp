@@ -118,13 +118,13 @@ TEST_F(Findings, CppJobsAreDiagnosedToo) {
   scratch_.write("mean.cpp", R"(#include "runtime/job.h"
     using namespace mrlab;
     struct Tons : Mapper<Text, Double> {
-      void map(Long, Text line, Output& output) { output.write(line.substr(0, 4), std::stod(std::string(line.substr(5)))); }
+      void map(Long, Text line, Output& output) { output.emit(line.substr(0, 4), std::stod(std::string(line.substr(5)))); }
     };
     struct Mean : Reducer<Text, Double, Text, Double> {
       void reduce(Text key, Values<Double> values, Output& output) {
         double sum = 0, count = 0;
         for (Double value : values) { sum += value; ++count; }
-        output.write(key, sum / count);
+        output.emit(key, sum / count);
       }
     };
     void drive(Driver& driver) { driver.run(make_job<Tons, Mean, Mean>()); })");

@@ -253,7 +253,7 @@ TEST_F(SessionTest, CodeFromElsewhereRunsOnlyWithConsentAndStaysMarked) {
     EXPECT_FALSE(session_.is_busy());
     session_.answer(consents);
     settle();
-    EXPECT_EQ(session_.replay().work().reduces, session_.study().previous() ? 3 : 2);
+    EXPECT_EQ(session_.replay().work().reduces, consents ? 2 : 1);
     EXPECT_EQ(session_.study().previous().has_value(), consents);
   }
   session_.save_as_scenario("Mine now");

@@ -202,7 +202,9 @@ std::span<const Shortcut> shortcuts() {
       {"Stepping", "Next, previous failure", {{"x", next_failure}, {"X", previous_failure}}},
       {"Stepping", "Next, previous job of a chain", {{"j", next_job}, {"J", previous_job}}},
       {"Stepping", "Along the followed key", {{"n", next_on_path}, {"N", previous_on_path}}},
-      {"Looking", "Start screen, Files", {{"0", show_start}, {"5", show_files}}},
+      {"Looking",
+       "Start screen, Files, Lessons",
+       {{"0", show_start}, {"5", show_files}, {"9", show_lessons}}},
       {"Looking",
        "Flow, Cluster, Task, Edit",
        {{"1", show_flow}, {"2", show_cluster}, {"3", show_task}, {"4", show_edit}}},
@@ -248,6 +250,7 @@ void perform(Command command, Session& session) {
     case show_task:
     case show_edit:
     case show_files:
+    case show_lessons:
     case show_check:
     case show_compare:
     case show_sweep:
@@ -255,7 +258,7 @@ void perform(Command command, Session& session) {
       break;
     case present:
       session.is_presenting = !session.is_presenting;
-      session.is_presenting ? session.tell("1 to 8 change the view, and p ends presenting.")
+      session.is_presenting ? session.tell("1 to 9 change the view, and p ends presenting.")
                             : session.dismiss_notice();
       break;
     case next_bookmark:

@@ -39,6 +39,7 @@ enum class Command : std::uint8_t {
   show_task,
   show_edit,
   show_files,
+  show_lessons,
   show_check,
   show_compare,
   show_sweep,

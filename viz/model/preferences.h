@@ -10,11 +10,14 @@
 
 namespace mrlab::viz {
 
-enum class View : std::uint8_t { start, flow, cluster, task, edit, files, check, compare, sweep };
+enum class View : std::uint8_t { start, flow, cluster, task, edit, files, lessons, check, compare, sweep };
 constexpr auto enum_names(View /*tag*/) {
-  return name_list("start", "flow", "cluster", "task", "edit", "files", "check", "compare", "sweep");
+  return name_list("start", "flow", "cluster", "task", "edit", "files", "lessons", "check", "compare",
+                   "sweep");
 }
-constexpr bool shows_a_run(View view) { return view != View::start && view != View::files; }
+constexpr bool shows_a_run(View view) {
+  return view != View::start && view != View::files && view != View::lessons;
+}
 
 constexpr bool studies_a_run(View view) { return view >= View::check; }
 

@@ -26,7 +26,8 @@ Session::Session(Workspace workspace, const std::function<void()>& wake)
       saver_(wake, [this](const std::string& cause) { tell(cause, true); }),
       files_(workspace_, wake, [this](const std::string& cause) { tell(cause, true); }),
       shelf_(workspace_, wake, [this](const std::string& text, bool is_error) { tell(text, is_error); }),
-      study_(*this, workspace_, wake) {
+      study_(*this, workspace_, wake),
+      course_(*this, workspace_, wake) {
   guarded([this] { preferences_ = Preferences::load(preferences_file(workspace_)); });
   refresh_library();
 }
@@ -54,11 +55,12 @@ void Session::update(double real_seconds) {
   saver_.finish_jobs();
   files_.update(real_seconds);
   shelf_.update();
+  course_.update();
   study_.update(real_seconds);
 }
 
 const Worker* Session::busy_worker() const {
-  for (const Worker* worker : {&loader_, &saver_, &study_.worker()}) {
+  for (const Worker* worker : {&loader_, &saver_, &study_.worker(), &course_.checker()}) {
     if (worker->is_busy()) return worker;
   }
   return nullptr;
@@ -97,6 +99,7 @@ void Session::load(std::function<Loaded(Monitor&)> make, std::optional<Place> pl
 void Session::cancel_loading() {
   loader_.cancel();
   study_.worker().cancel();
+  course_.checker().cancel();
   if (!is_editing_) return;
   draft_.reset();
   has_tried_draft_ = false;
@@ -160,9 +163,19 @@ void Session::open_scenario(const std::string& reference, const Place& place) {
   load([this, reference](Monitor& monitor) { return simulate(load_scenario(reference), monitor); }, place);
 }
 
+void Session::open_scenario(std::function<Scenario()> make, const Place& place, SimTime time) {
+  load([this, time,
+        make = std::move(make)](Monitor& monitor) { return Loaded{simulate(make(), monitor).run, time}; },
+       place);
+}
+
 void Session::open_dropped(const std::vector<Path>& paths) {
   if (view_ == View::files) {
     files_.upload(paths);
+  } else if (std::error_code ignored;
+             paths.size() == 1 && (std::filesystem::exists(paths[0] / student_file, ignored) ||
+                                   std::filesystem::exists(paths[0] / "lesson.toml", ignored))) {
+    course_.open(paths[0]);
   } else if (paths.size() == 1 && paths[0].extension() == ".toml") {
     open_scenario(paths[0]);
   } else if (paths.size() == 1 && paths[0].extension() == ".sqlite") {
@@ -183,7 +196,7 @@ void Session::open_dropped(const std::vector<Path>& paths) {
           scenario.use_local_inputs(paths, adds);
           return given ? repeat(scenario, false, monitor) : simulate(scenario, monitor);
         },
-        Place{view_ == View::start ? View::flow : view_, 0, {}, {}});
+        Place{shows_a_run(view_) ? view_ : View::flow, 0, {}, {}});
   }
 }
 
@@ -203,7 +216,7 @@ void Session::adopt(const Loaded& loaded, const std::optional<Place>& place) {
   if (notice_ && notice_->is_error) notice_.reset();
   go_to(next);
   study_.begin_anew(loaded.is_repeat ? std::optional(before) : std::nullopt);
-  if (loaded.time) player_->seek(replay_->at_time(*loaded.time));
+  if (loaded.time) player_->seek(replay_->at_time(std::min(*loaded.time, replay_->timeline().end)));
   const bool is_what_if = loaded.is_repeat && loaded.time;
   if (!is_what_if) return;
   // Several steps may share the fault's instant, and the first is the fault's own.
@@ -248,6 +261,7 @@ void Session::show(View view) {
   if (view_ == View::files) files_.refresh();
   if (view_ == View::start) refresh_library();
   if (view_ == View::compare) shelf_.refresh();
+  if (view_ == View::lessons) course_.refresh();
 }
 
 void Session::follow(std::optional<std::string> key) {
@@ -296,11 +310,15 @@ const Scenario* Session::draft() {
 void Session::edit(const std::function<void(Scenario&)>& change) {
   if (!draft_) has_tried_draft_ = false;
   if (draft() == nullptr) return;
-  with_consent([this, change] {
-    change(*draft_);
-    load([this, scenario = *draft_, is_foreign = run_.has_foreign_code](
-             Monitor& monitor) { return repeat(scenario, is_foreign, monitor); },
-         std::nullopt);
+  guarded([&] {
+    Scenario changed = *draft_;
+    change(changed);
+    with_consent([this, changed] {
+      draft_ = changed;
+      load([this, changed, is_foreign = run_.has_foreign_code](
+               Monitor& monitor) { return repeat(changed, is_foreign, monitor); },
+           std::nullopt);
+    });
   });
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "analysis/key_path.h"
+#include "viz/model/course.h"
 #include "viz/model/file_browser.h"
 #include "viz/model/library.h"
 #include "viz/model/player.h"
@@ -37,7 +38,9 @@ class Session {
   bool is_busy() const { return busy_worker() != nullptr; }
   Monitor::Status status() const { return busy_worker()->status(); }
   // Also counts the work that shows no progress.
-  bool is_settled() const { return !is_busy() && !files_.is_busy() && !shelf_.is_busy(); }
+  bool is_settled() const {
+    return !is_busy() && !files_.is_busy() && !shelf_.is_busy() && !course_.is_busy();
+  }
   // Whether the next frame will differ without any input.
   bool is_moving() const;
   // Whether it has taken long enough to show.
@@ -51,14 +54,18 @@ class Session {
   // These load in the background; until then the old run stays open.
   void open_run(const std::string& reference, const Place& place = {});
   void open_scenario(const std::string& reference, const Place& place = {});
-  // A scenario or a recording is opened. Other files join the input in the Edit view, and elsewhere replace
-  // it. In the Files view, all are uploaded.
+  // With the playhead at this time of the place's job, or at its end.
+  void open_scenario(std::function<Scenario()> make, const Place& place, SimTime time);
+  // A scenario, a recording or a lesson is opened. Other files join the input in the Edit view, and elsewhere
+  // replace it. In the Files view, all are uploaded.
   void open_dropped(const std::vector<Path>& paths);
   const Library& library() const { return library_; }
   void refresh_library();
   RunShelf& shelf() { return shelf_; }
   const RunShelf& shelf() const { return shelf_; }
   void remove_run(RunId id);
+  Course& course() { return course_; }
+  const Course& course() const { return course_; }
   Study& study() { return study_; }
   const Study& study() const { return study_; }
   FileBrowser& files() { return files_; }
@@ -172,6 +179,7 @@ class Session {
   FileBrowser files_;
   RunShelf shelf_;
   Study study_;
+  Course course_;
 };
 
 }  // namespace mrlab::viz

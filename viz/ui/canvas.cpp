@@ -160,7 +160,10 @@ float Canvas::draw_line(Rect box, std::string_view drawable_text, Font font, Col
                   width, height};
   list_->AddText(&face, face.FontSize, snapped(rect.x, rect.y, scale_), packed(color), drawable_text.data(),
                  drawable_text.data() + drawable_text.size());
-  if (notes_texts_ && !is_overlaying()) drawn_texts_.push_back({rect, std::string(drawable_text), is_cut});
+  const bool is_clipped =
+      rect.bottom() * scale_ > list_->GetClipRectMax().y || rect.y * scale_ < list_->GetClipRectMin().y;
+  if (notes_texts_ && !is_overlaying() && !is_clipped)
+    drawn_texts_.push_back({rect, std::string(drawable_text), is_cut});
   return width;
 }
 

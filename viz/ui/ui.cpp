@@ -29,6 +29,7 @@ void Ui::begin_frame(const Theme& theme, float scale) {
   begin_drawing(theme, scale);
   fill(bounds(), theme.page);
   targets_.clear();
+  pointed_.reset();
   explanation_.reset();
   active_field_.clear();
   saw_wanted_field_ = false;
@@ -40,6 +41,7 @@ void Ui::end_frame() {
   if (!blocks_next_) open_menu_.clear();
   if (!saw_wanted_field_) wanted_field_.clear();
   is_activating_ = is_focus_fresh_ = false;
+  if (pointed_) outline(pointed_->inset(-3), theme().of(Phase::spill), 10, 3);
   draw_explanation();
   ImGui::End();
 }
@@ -82,6 +84,7 @@ bool Ui::is_shift_down() { return ImGui::GetIO().KeyShift; }
 
 Ui::Hit Ui::clickable(Rect rect, const std::function<std::string()>& id) {
   if (notes_targets_) targets_.push_back({id(), rect, false});
+  if (!pointed_id_.empty()) region(id(), rect);
   if (!hovers(rect)) return {};
   ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
   const ImVec2 pressed_at = ImGui::GetIO().MouseClickedPos[ImGuiMouseButton_Left];
@@ -162,6 +165,7 @@ void Ui::draw_explanation() {
 
 Ui::FieldEvents Ui::field(const std::string& id, Rect rect, std::string& text, const FieldStyle& style) {
   if (responds()) targets_.push_back({id, rect, true});
+  region(id, rect);
   if (focus_ == id && (is_focus_fresh_ || is_activating_)) wanted_field_ = id;
   fill(rect, theme().inset, 6);
   std::string shown = stand_ins_.hide(text);

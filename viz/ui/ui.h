@@ -64,6 +64,13 @@ class Ui : public Canvas {
   void explain(Rect rect, std::string_view title, std::string_view body);
   FieldEvents field(const std::string& id, Rect rect, std::string& text, const FieldStyle& style);
 
+  // A ring is drawn round the control, field or region that has this id.
+  void point_at(std::string id) { pointed_id_ = std::move(id); }
+  void region(std::string_view id, Rect rect) {
+    if (id == pointed_id_) pointed_ = rect;
+  }
+  bool has_found_pointed() const { return pointed_.has_value(); }
+
   // While a menu or a sheet is open, only what is drawn in an Overlay responds.
   const std::string& open_menu() const { return open_menu_; }
   void set_open_menu(std::string id);
@@ -95,6 +102,8 @@ class Ui : public Canvas {
   bool is_activating_ = false;
   std::string open_menu_;
   std::optional<Rect> confinement_;
+  std::string pointed_id_;
+  std::optional<Rect> pointed_;
   bool is_blocked_ = false;
   bool blocks_next_ = false;
   std::string active_field_;

@@ -15,6 +15,7 @@ struct Options {
   std::vector<std::string> axes;
   bool checks = false;
   std::optional<std::string> scenario;
+  std::optional<std::string> lesson;
   std::optional<std::string> view;
   std::optional<double> seconds;
   std::optional<int> step;
@@ -36,17 +37,21 @@ bool parse(int argc, char** argv, Options& options) {
   app.add_option("other", options.other_run, "A second run, to compare with the first");
   app.add_option("--scenario", options.scenario, "Run this scenario in the window, without recording it")
       ->excludes(run);
+  app.add_option("--lesson", options.lesson, "Open a bundled lesson, a lesson's folder or a work folder")
+      ->excludes(run);
   app.add_option("--show", options.view, "The view to begin with")
       ->check(CLI::IsMember(std::vector<std::string>(names_of<View>.begin(), names_of<View>.end())));
   app.add_option("--vary", options.axes, "Sweep this setting of the run; may be given twice")
       ->type_name("KEY=A,B,C")
       ->allow_extra_args(false);
-  app.add_flag("--check", options.checks, "Check the run");
+  app.add_flag("--check", options.checks, "Check the run, or the lesson's work");
   app.add_option("--job", options.job, "Of a chain, this job, counted from 1")->type_name("N");
   app.add_option("--file", options.file, "In the Files view, this HDFS path")->type_name("PATH");
   CLI::Option* at = app.add_option("--at", options.seconds, "Put the playhead at this simulated time")
                         ->type_name("SECONDS");
-  app.add_option("--step", options.step, "Or at this step, counted from 1")->type_name("N")->excludes(at);
+  app.add_option("--step", options.step, "Or at this step, of the run or the lesson, counted from 1")
+      ->type_name("N")
+      ->excludes(at);
   app.add_option("--follow", options.followed_key, "Follow this key")->type_name("KEY");
   app.add_flag("--present", options.is_presenting, "Begin in present mode");
   app.add_option("--size", options.size, "The size in pixels, such as 1920x1080")->type_name("WxH");
@@ -91,8 +96,16 @@ void open_as_asked(const Options& options, Window& window) {
   if (options.file) session.files().open(*options.file);
   if (options.run) session.open_run(options.other_run.value_or(*options.run), place);
   if (options.scenario) session.open_scenario(*options.scenario, place);
+  if (options.lesson) session.course().open(*options.lesson);
   session.is_presenting = options.is_presenting;
   window.wait_for_session();
+  if (options.lesson) {
+    if (!session.course().is_open()) throw Error(session.notice()->text);
+    if (options.step) session.course().go_to(*options.step - 1);
+    if (options.checks) session.course().check();
+    if (options.screenshot) window.wait_for_session();
+    return;
+  }
   if (!options.run && !options.scenario) return;
   if (!session.has_run()) throw Error(session.notice()->text);
   if (session.job() != place.job) fail("--job must be from 1 to {}", session.jobs().size());

@@ -56,7 +56,8 @@ final class ClassPatches {
   }
 
   /**
-   * Has the class call ReuseWatch before it stores in a collection, and SettingsWatch before it makes a Job.
+   * Has the class call ReuseWatch before it stores in a collection, SettingsWatch before it makes a Job, and
+   * ProgramExit in place of System.exit().
    */
   static byte[] withWatches(byte[] bytes) {
     ClassReader reader = new ClassReader(bytes);
@@ -96,7 +97,9 @@ final class ClassPatches {
           && (opcode == Opcodes.INVOKEVIRTUAL || opcode == Opcodes.INVOKEINTERFACE);
       boolean makesJob = owner.equals("org/apache/hadoop/mapreduce/Job")
           && (name.equals("getInstance") || name.equals("<init>"));
-      if (isCollection && descriptor.startsWith("(" + OBJECT + ")")
+      if (owner.equals("java/lang/System") && name.equals("exit")) {
+        owner = Type.getInternalName(ProgramExit.class);
+      } else if (isCollection && descriptor.startsWith("(" + OBJECT + ")")
           && (name.startsWith("add") || name.startsWith("offer") || name.equals("push"))) {
         call(ReuseWatch.class, "adding", 2, Opcodes.DUP2);
       } else if (isCollection && descriptor.startsWith("(" + OBJECT + OBJECT + ")") && name.equals("put")) {

@@ -8,8 +8,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.zip.ZipException;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
 
-/** The JVM that runs a program's main(). */
+/** The JVM that runs a program's main(): once, or as often as mrlab asks. */
 public final class Driver {
   /** How the main class is given. */
   private enum Naming { GIVEN, FIRST_ARGUMENT, PERHAPS_FIRST_ARGUMENT }
@@ -26,8 +27,28 @@ public final class Driver {
 
   private Driver() {}
 
-  public static void main(String[] none) throws IOException, IllegalAccessException {
+  public static void main(String[] none) throws Exception {
     Incoming start = Lane.MAIN.receive();
+    if (!start.flag()) {
+      run(start);
+      return;
+    }
+    while (true) {
+      Incoming current = start;
+      int status = ProgramExit.statusOf(() -> {
+        run(current);
+        return null;
+      });
+      DistributedFileSystem.closeStreams();
+      System.out.flush();
+      Remarks.forget();
+      Lane.MAIN.send(new Outgoing(Kind.PROGRAM_ENDED).number(status));
+      start = Lane.MAIN.receive();
+      start.flag();
+    }
+  }
+
+  private static void run(Incoming start) throws IOException, IllegalAccessException {
     scratch = Path.of(start.text());
     clusterId = start.text();
     nodes = start.count();
@@ -72,7 +93,7 @@ public final class Driver {
 
   private static Error leave(String message) {
     System.err.print(message);
-    System.exit(1);
+    ProgramExit.exit(1);
     return new AssertionError();
   }
 }

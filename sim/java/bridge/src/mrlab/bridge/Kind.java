@@ -11,6 +11,7 @@ public enum Kind {
   TASKS_ENDED,
   COMMITTED,
   JOB_ENDED,
+  PROGRAM_ENDED,
   JOB,
   ATTEMPT,
   TYPES,

@@ -31,11 +31,17 @@ public final class TaskJvm {
     Map<?, ?> constructors = staticMap(ReflectionUtils.class, "CONSTRUCTOR_CACHE");
     Map<Class<?>, Object> comparators = staticMap(WritableComparator.class, "comparators");
     Properties properties = System.getProperties();
+    int run = 0;
     JobConf job = null;
     Map<String, byte[]> classes = null;
     while (true) {
       Incoming request = Lane.MAIN.receive();
       if (request.kind == Kind.JOB) {
+        // Each run has its own site files.
+        int last = run;
+        run = request.count();
+        if (run != last)
+          defaults.reloadConfiguration();
         job = new JobConf(defaults);
         for (Map.Entry<String, String> entry : request.settings().entrySet())
           job.set(entry.getKey(), entry.getValue());

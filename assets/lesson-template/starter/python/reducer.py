@@ -1,0 +1,1 @@
+"""Reads the mapper's lines, sorted by key, and prints the output."""

@@ -1,0 +1,22 @@
+#include "runtime/job.h"
+
+using namespace mrlab;
+
+struct EachWord : Mapper<Text, Long> {
+  static void map(Long /*offset*/, Text line, Output& output) {
+    for (const Text word : Words(line)) output.emit(word, 1);
+  }
+};
+
+struct Sum : Reducer<Text, Long> {
+  static void reduce(Text key, Values<Long> counts, Output& output) {
+    Long total = 0;
+    for (const Long count : counts) total += count;
+    output.emit(key, total);
+  }
+};
+
+void drive(Driver& driver) {
+  // Send this job's output elsewhere with .writing("counts"), and run another with .reading("counts").
+  driver.run(make_job<EachWord, Sum, Sum>());
+}

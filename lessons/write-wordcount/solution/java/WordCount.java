@@ -1,0 +1,45 @@
+import java.io.IOException;
+import java.util.StringTokenizer;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.Mapper;
+import org.apache.hadoop.mapreduce.Reducer;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+
+public class WordCount {
+  public static class Words extends Mapper<LongWritable, Text, Text, LongWritable> {
+    @Override
+    protected void map(LongWritable offset, Text line, Context context)
+        throws IOException, InterruptedException {
+      for (StringTokenizer words = new StringTokenizer(line.toString()); words.hasMoreTokens();) {
+        context.write(new Text(words.nextToken()), new LongWritable(1));
+      }
+    }
+  }
+
+  public static class Sum extends Reducer<Text, LongWritable, Text, LongWritable> {
+    @Override
+    protected void reduce(Text word, Iterable<LongWritable> counts, Context context)
+        throws IOException, InterruptedException {
+      long total = 0;
+      for (LongWritable count : counts) total += count.get();
+      context.write(word, new LongWritable(total));
+    }
+  }
+
+  public static void main(String[] arguments) throws Exception {
+    Job job = Job.getInstance();
+    job.setJarByClass(WordCount.class);
+    job.setMapperClass(Words.class);
+    job.setCombinerClass(Sum.class);
+    job.setReducerClass(Sum.class);
+    job.setOutputKeyClass(Text.class);
+    job.setOutputValueClass(LongWritable.class);
+    FileInputFormat.addInputPath(job, new Path(arguments[0]));
+    FileOutputFormat.setOutputPath(job, new Path(arguments[1]));
+    System.exit(job.waitForCompletion(true) ? 0 : 1);
+  }
+}
