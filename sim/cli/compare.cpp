@@ -79,6 +79,7 @@ void print(const Comparison& comparison, const std::array<RunView, 2>& runs) {
                        with_commas(row.values[1]),
                        change_text(static_cast<double>(row.values[0]), static_cast<double>(row.values[1])));
   });
+  if (comparison.phases.empty()) return;
   print_list("Seconds in each phase, over all tasks", comparison.phases, [](const auto& row) {
     return fmt::format("{:<30}{:>16.1f}{:>16.1f}{:>8}", row.name, row.values[0], row.values[1],
                        change_text(row.values[0], row.values[1]));

@@ -74,6 +74,7 @@ void trace(const std::string& run, const std::string& key, bool json, std::optio
   std::vector<Recording> jobs = read_recording(Workspace::from_environment().find(run));
   if (job && (*job < 1 || *job > count_of(jobs))) fail("this run has {}", counted(count_of(jobs), "job"));
   const Replay replay(std::move(jobs[job.value_or(count_of(jobs)) - 1]));
+  if (replay.run().info.is_real()) fail("this is a real job, whose records are not known");
   if (replay.work().is_estimated())
     fail(
         "this run is estimated, and has no whole paths; run its sample with --stands-for none, and trace "

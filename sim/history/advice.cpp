@@ -169,4 +169,18 @@ class Adviser {
 
 std::vector<Finding> advice_for(const Recording& job) { return Adviser(job).advise(); }
 
+Finding finding_on_failure(const Recording& job) {
+  const std::optional<AttemptId> fatal = job.info.fatal_attempt;
+  const std::string& said = job.info.diagnostics;
+  std::string evidence = said.empty() ? "Hadoop gave no cause." : said.substr(0, said.find('\n'));
+  if (fatal) {
+    const Attempt& attempt = job.timeline.attempts[*fatal];
+    evidence = fmt::format("{}: {}", attempt_name(job, attempt), job.work.failures[*attempt.failure].cause);
+  }
+  return {"real-job-failed", Severity::error, "The job failed on the cluster.", evidence,
+          "Run it in mrlab, which names the record and the line. If it succeeds there, read the cluster's "
+          "own logs: "
+          "yarn logs -applicationId ID."};
+}
+
 }  // namespace mrlab::history

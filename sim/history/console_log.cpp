@@ -116,19 +116,21 @@ class LogReader {
     static const RE2 failure(R"(^(?:JobFailed:|Jobnotsuccessful|Jobjob_\w+?failedwithstate))");
     static const RE2 counters(R"(^Counters:)");
     const bool is_running = job().status == Status::unfinished;
-    if (is_running) job().end_ms = std::max(job().end_ms, message.ms);
+    const auto says = [&](const RE2& pattern) { return RE2::PartialMatch(text, pattern); };
+    if (is_running && (says(progress) || says(success) || says(failure)))
+      job().end_ms = std::max(job().end_ms, message.ms);
     int map = 0;
     int reduce = 0;
     if (is_running && RE2::PartialMatch(text, progress, &map, &reduce)) {
       job().progress.push_back({std::chrono::milliseconds(job().end_ms - job().submit_ms),
                                 std::min(map, 100) / 100.0, std::min(reduce, 100) / 100.0});
-    } else if (is_running && RE2::PartialMatch(text, success)) {
+    } else if (is_running && says(success)) {
       job().status = Status::succeeded;
-    } else if (RE2::PartialMatch(text, failure)) {
+    } else if (says(failure)) {
       job().status = Status::failed;
       if (job().diagnostics.empty())
         job().diagnostics = std::string(absl::StripAsciiWhitespace(message.lines.front()));
-    } else if (!counters_ && RE2::PartialMatch(text, counters)) {
+    } else if (!counters_ && says(counters)) {
       counters_.emplace();
       counters_->read(message.lines);
     } else if (counters_ && message.is_hadoop1) {

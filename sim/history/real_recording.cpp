@@ -199,6 +199,7 @@ Recording recording_of(RealJob job) {
   add_counters(job, recording);
   describe_code(recording);
   if (job.status == Status::succeeded) recording.findings = advice_for(recording);
+  if (job.status == Status::failed) recording.findings = {finding_on_failure(recording)};
   validate(recording);
   return recording;
 }

@@ -45,12 +45,13 @@ class Checker {
   }
 
   CheckReport check() {
-    if (run_.last().work.failed_task()) return report_;
+    const bool is_real = run_.last().info.is_real();
+    if (!is_real && run_.last().work.failed_task()) return report_;
     Scenario calm = scenario_to_repeat(RunView(run_));
     calm.faults.clear();
     calm.stands_for = 0;
     const bool is_comparable =
-        run_.last().info.status == Status::succeeded && !run_.last().info.is_estimated();
+        run_.last().info.status == Status::succeeded && !run_.last().info.is_estimated() && !is_real;
     Trial original{{"the first time", nullptr, calm},
                    is_comparable ? run_ : repeat(calm, platform::core_count())};
     for (Variation& variation : variations_of(calm, JobShape::of(RunView(original.run))))

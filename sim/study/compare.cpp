@@ -135,9 +135,27 @@ void compare_counters(const std::array<RunSummary, 2>& summaries, Comparison& co
   }
 }
 
+// The phase in which a real job's history would count each span. A merge beside the shuffle has none.
+std::vector<std::optional<Phase>> phases_as_in_history(const Recording& job) {
+  std::vector<std::optional<Phase>> phases(job.timeline.spans.size());
+  std::vector<bool> maps_later(job.timeline.attempts.size());
+  for (SpanId id = count_of(phases) - 1; id >= 0; --id) {
+    const Span& span = job.timeline.spans[id];
+    if (span.phase == Phase::map) maps_later[span.attempt] = true;
+    if (job.timeline.attempts[span.attempt].kind == TaskKind::map) {
+      phases[id] = maps_later[span.attempt] || job.info.reduces == 0 ? Phase::map : Phase::spill;
+    } else if (span.phase == Phase::start || span.phase == Phase::commit) {
+      phases[id] = span.phase == Phase::start ? Phase::shuffle : Phase::reduce;
+    } else if (!span.in_background) {
+      phases[id] = span.phase;
+    }
+  }
+  return phases;
+}
+
 // What the sentences are made from.
 struct Figures {
-  explicit Figures(const RunView& run) {
+  Figures(const RunView& run, const RunView& other) {
     for (const Recording* job : run.jobs) {
       origin = job->info.origin;
       combines |= job->info.uses_combiner;
@@ -148,10 +166,13 @@ struct Figures {
         spills += static_cast<int>(operation.kind == OperationKind::spill);
       for (const Attempt& attempt : job->timeline.attempts)
         wasted += static_cast<int>(attempt.outcome == Outcome::failed || attempt.outcome == Outcome::killed);
-      for (const Span& span : job->timeline.spans) {
+      const bool is_against_real = other.last().info.is_real();
+      const auto coarse = is_against_real ? phases_as_in_history(*job) : std::vector<std::optional<Phase>>();
+      for (SpanId id = 0; const Span& span : job->timeline.spans) {
         const Attempt& attempt = job->timeline.attempts[span.attempt];
-        if (!attempt.task) continue;
-        phases[static_cast<std::size_t>(span.phase)] += to_seconds(span.end - span.start);
+        const std::optional<Phase> phase = is_against_real ? coarse[id++] : span.phase;
+        if (!attempt.task || !phase) continue;
+        phases[static_cast<std::size_t>(*phase)] += to_seconds(span.end - span.start);
         if (attempt.kind == TaskKind::map) maps_end = std::max(maps_end, seconds + to_seconds(span.end));
         if (span.phase == Phase::shuffle) shuffle_end = std::max(shuffle_end, seconds + to_seconds(span.end));
       }
@@ -240,8 +261,9 @@ void tell(const Figures& a, const Figures& b, Comparison& comparison) {
   sentences.push_back(
       is_a_real == is_b_real
           ? path_sentence(comparison)
-          : fmt::format("{} is a real job, whose first phases take in the start of their JVMs.",
-                        is_a_real ? "A" : "B"));
+          : fmt::format(
+                "{} is a real job, so a task's start counts in its first phase, and its commit in its last.",
+                is_a_real ? "A" : "B"));
   std::erase(sentences, "");
 }
 
@@ -287,9 +309,10 @@ Comparison compare_runs(const RunView& first, const RunView& second) {
   }
   const std::array summaries = {first.summary(), second.summary()};
   compare_counters(summaries, comparison);
-  const Figures a(first);
-  const Figures b(second);
-  for (std::size_t phase = 0; phase < a.phases.size(); ++phase) {
+  const Figures a(first, second);
+  const Figures b(second, first);
+  const bool has_phases = a.origin != Origin::console_log && b.origin != Origin::console_log;
+  for (std::size_t phase = 0; has_phases && phase < a.phases.size(); ++phase) {
     if (a.phases[phase] + b.phases[phase] > 0)
       comparison.phases.push_back({std::string(names_of<Phase>[phase]), {a.phases[phase], b.phases[phase]}});
   }

@@ -21,6 +21,7 @@ std::optional<AttemptId> last_attempt(const Recording& job, TaskKind kind, SimTi
 }
 
 void add_job(const Recording& job, int index, SimTime job_start, std::vector<PathStep>& path) {
+  if (job.info.origin == Origin::console_log) return;
   SimTime reached{};
   const auto add = [&](std::optional<AttemptId> attempt, Phase phase, SimTime end) {
     if (end <= reached) return;

@@ -91,6 +91,7 @@ void withhold(Recording& job, bool with_code) {
     if (hides_code) RE2::GlobalReplace(&log, quoted_code, "\\1");
   };
   environment.clear_text(job.info.title);
+  environment.clear_text(job.info.diagnostics);
   for (Task& task : job.work.tasks) clear_log(task.log);
   for (Failure& failure : job.work.failures) {
     clear_log(failure.log);
@@ -104,13 +105,17 @@ void withhold(Recording& job, bool with_code) {
 }
 
 std::string sentence_for(const FinishedRun& run, ExportOptions options) {
+  if (run.last().info.is_imported())
+    return "It holds the job's settings, host names, times, counters and errors.";
   const bool has_own_code = parse_recipe(run.last().info.recipe).runs_own_code();
   const bool has_all =
       std::ranges::all_of(run.jobs, [](const Recording& job) { return job.work.has_every_record; });
   return fmt::format(
       "It holds the settings, the timeline, the counters, the end of what each task printed, and {}. It {} "
       "the input and output files, {}, and has no environment values.",
-      has_all ? "every record, the input's lines among them" : "a sample of the records",
+      run.last().info.is_real() ? "the hosts' names"
+      : has_all                 ? "every record, the input's lines among them"
+                                : "a sample of the records",
       options.with_input ? "has" : "does not have",
       !has_own_code       ? "runs a built-in job"
       : options.with_code ? "has the code"

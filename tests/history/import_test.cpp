@@ -81,6 +81,7 @@ TEST_F(Import, NothingIsInvented) {
       *std::ranges::min_element(job.timeline.attempts, {}, [](const Attempt& one) { return one.end; });
   EXPECT_EQ(replay.counts(replay.at_time(first_map.end - SimTime(1)))[Counter::map_input_records], 0);
   EXPECT_GT(replay.counts(replay.at_time(first_map.end))[Counter::map_input_records], 0);
+  expect_refusal({"trace", "last", "the"}, "records are not known");
   expect_refusal({"check", "last"}, "neither its code nor its input");
 }
 
@@ -88,6 +89,7 @@ TEST_F(Import, AFailedJobHasItsAttemptsAndTheirCause) {
   const Recording job = imported(fixture("failing.jhist"));
   EXPECT_EQ(job.info.status, Status::failed);
   EXPECT_EQ(counter(job, Counter::failed_maps), 4);
+  EXPECT_THAT(job.findings.at(0).evidence, HasSubstr("subprocess failed with code 1"));
   EXPECT_EQ(job.timeline.attempts.at(job.info.fatal_attempt.value()).number, 3);
   EXPECT_EQ(job.timeline.attempts.back().outcome, mrlab::Outcome::never_started);
   EXPECT_THAT(story_of(job),
@@ -210,10 +212,12 @@ TEST_F(Import, ComparesWithASimulatedRunWhereBothAreKnown) {
   EXPECT_THAT(outcome.out,
               AllOf(HasSubstr("B is a real job"), HasSubstr("mapreduce.task.io.sort.mb: not set → 50"),
                     HasSubstr("The outputs cannot be compared"), HasSubstr("CPU_MILLISECONDS")));
-  for (const char* absent : {"_RECORDS", "GC_TIME", "cluster.", "spill where", "only in"})
+  for (const char* absent :
+       {"_RECORDS", "GC_TIME", "cluster.", "spill where", "  start  ", "  commit  ", "only in"})
     EXPECT_THAT(outcome.out, Not(HasSubstr(absent)));
   imported(fixture("count.log"));
-  EXPECT_THAT(mrlab({"compare", "1", "3"}).out, AllOf(HasSubstr("B took 18."), Not(HasSubstr("last map"))));
+  EXPECT_THAT(mrlab({"compare", "1", "3"}).out,
+              AllOf(HasSubstr("B took 18."), Not(HasSubstr("last map")), Not(HasSubstr("each phase"))));
 }
 
 TEST_F(Import, CalibrateWritesAClusterAndRefusesWhatItCannotUse) {

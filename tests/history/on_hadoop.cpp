@@ -177,7 +177,10 @@ TEST_F(OnHadoop, TheCombinerCanBeSwitchedOff) {
             0);
 }
 
-TEST_F(OnHadoop, AStreamingJobGivesTheSameOutputAndCounters) { expect_the_same({"run", "streaming"}); }
+TEST_F(OnHadoop, AStreamingJobGivesTheSameOutputAndCounters) {
+  expect_the_same({"run", "streaming"});
+  EXPECT_THAT(json({"check", "2", "--json"})["repeats"], testing::Not(testing::IsEmpty()));
+}
 
 TEST_F(OnHadoop, AChainIsOneRunAndAJobThatIsLeftRunningIsAwaited) {
   const std::string chain =

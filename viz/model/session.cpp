@@ -266,7 +266,7 @@ void Session::show(View view) {
 
 void Session::follow(std::optional<std::string> key) {
   path_.reset();
-  if (key) path_.emplace(*replay_, std::move(*key));
+  if (key && !replay_->run().info.is_real()) path_.emplace(*replay_, std::move(*key));
   ++revision_;
 }
 

@@ -45,7 +45,7 @@ void draw_job(Frame& frame, Rect lanes, const Replay& job, const Curves& curves,
     const Span& span = job.timeline().spans[bar.span];
     const Attempt& attempt = job.timeline().attempts[span.attempt];
     const std::string name = attempt_name(job.run(), attempt);
-    const bool is_named = span.phase == Phase::start || span.phase == Phase::manage;
+    const bool is_named = (span.start == attempt.start && !span.in_background) || span.phase == Phase::manage;
     draw_bar(frame, bar.rect, frame.theme.of(span.phase),
              {is_named ? name : name_of(span.phase), glossary::letters_of(span.phase)});
     if (attempt.task && attempt.outcome != Outcome::succeeded)
@@ -72,6 +72,7 @@ void draw_side(Frame& frame, Rect area, const ComparedRuns& runs, int side, cons
 
 std::string state_at(const ComparedRuns& runs, int side, double seconds) {
   const std::vector<PathStep>& path = runs.comparison.paths[side];
+  if (path.empty()) return "has no known tasks";
   const auto step = std::ranges::upper_bound(path, from_seconds(seconds), {}, &PathStep::end);
   if (step == path.end()) return "has ended";
   return step->attempt ? "waits for " + name_of(runs.sides[side].run.view(), *step)
