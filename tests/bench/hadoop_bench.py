@@ -147,10 +147,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory(dir=build) as scratch:
         lab = Lab(build, Path(scratch))
         real: Times = {}
-        with lab.cluster():
-            lab.measure(FITTED, real)
-            for _ in range(ROUNDS):
-                lab.measure(PREDICTED, real)
+        for jobs in [FITTED + PREDICTED] + [PREDICTED] * (ROUNDS - 1):
+            with lab.cluster():
+                lab.measure(jobs, real)
         if misses := lab.report(real):
             sys.exit(f"Missed: {', '.join(misses)}")
 
