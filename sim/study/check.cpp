@@ -52,8 +52,9 @@ class Checker {
     calm.stands_for = 0;
     const bool is_comparable =
         run_.last().info.status == Status::succeeded && !run_.last().info.is_estimated() && !is_real;
-    Trial original{{"the first time", nullptr, calm},
-                   is_comparable ? run_ : repeat(calm, platform::core_count())};
+    // In one initializer, g++ 12 would destroy the scenario twice if the repeat threw.
+    Trial original{{"the first time", nullptr, calm}};
+    original.run = is_comparable ? run_ : repeat(calm, platform::core_count());
     for (Variation& variation : variations_of(calm, JobShape::of(RunView(original.run))))
       trials_.push_back({std::move(variation)});
     run_trials();

@@ -3,6 +3,8 @@
 #include <set>
 
 #include "history/as_real_job.h"
+#include "study/check.h"
+#include "support/process.h"
 #include "support/random_text.h"
 #include "support/runs.h"
 
@@ -46,6 +48,20 @@ TEST(RealAdvice, CountersGiveTheAdviceThatTheRecordsWould) {
   crowded.cluster.nodes = 30;
   crowded.cluster.racks = 1;
   EXPECT_THAT(advice_from_history(crowded), Contains("poor-locality"));
+}
+
+TEST(RealAdvice, CheckRepeatsARunFromTheClusterInTheSimulator) {
+  FinishedRun run = simulate(load_scenario("mean-wrong"));
+  Recording real = history::recording_of(as_real_job(run.last(), {}));
+  real.info.origin = Origin::hadoop;
+  real.info.recipe = run.last().info.recipe;
+  real.layout = run.last().layout;
+  real.file_uses = run.last().file_uses;
+  run.jobs = {real};
+  const Scratch scratch;
+  Monitor monitor;
+  EXPECT_THAT(check_run(run, Workspace(scratch.path()), false, monitor).findings,
+              testing::Contains(testing::Field(&Finding::severity, Severity::error)));
 }
 
 }  // namespace

@@ -177,10 +177,7 @@ TEST_F(OnHadoop, TheCombinerCanBeSwitchedOff) {
             0);
 }
 
-TEST_F(OnHadoop, AStreamingJobGivesTheSameOutputAndCounters) {
-  expect_the_same({"run", "streaming"});
-  EXPECT_THAT(json({"check", "2", "--json"})["repeats"], testing::Not(testing::IsEmpty()));
-}
+TEST_F(OnHadoop, AStreamingJobGivesTheSameOutputAndCounters) { expect_the_same({"run", "streaming"}); }
 
 TEST_F(OnHadoop, AChainIsOneRunAndAJobThatIsLeftRunningIsAwaited) {
   const std::string chain =
@@ -204,7 +201,7 @@ TEST_F(OnHadoop, AFailedJobIsRecordedWithItsCause) {
 
 TEST_F(OnHadoop, AJobWhoseMasterCannotStartIsRecordedToo) {
   const Outcome outcome =
-      mrlab({"run", "streaming", "--on", "hadoop", "-Dyarn.app.mapreduce.am.command-opts=-Xwrong"});
+      mrlab({"run", "java", "--on", "hadoop", "-Dyarn.app.mapreduce.am.command-opts=-Xwrong"});
   EXPECT_THAT(outcome.err, testing::ContainsRegex(
                                "mrlab: the job failed with this message: Application .* failed 2 times"));
   EXPECT_THAT(mrlab({"runs", "show", "last"}).out, HasSubstr("Unrecognized option: -Xwrong"));

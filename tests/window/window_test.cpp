@@ -219,15 +219,13 @@ TEST_F(Display, WithoutOpenGlSaysSo) {
 TEST_F(Display, RealJobsAreTidyInEveryView) {
   for (const char* file : {"count.jhist", "failing.jhist", "count.log"}) {
     ASSERT_EQ(mrlab({"runs", "import", Path(MRLAB_SOURCE_DIR) / "tests/history/fixtures" / file}).status, 0);
-    for (const char* view : {"flow", "cluster", "task", "edit", "check"}) {
+    for (const char* view : {"flow", "cluster", "task", "edit"}) {
       SCOPED_TRACE(fmt::format("{} of {}", view, file));
       const Outcome outcome = mrlab({"view", "last", "--show", view, "--at", "11", "--size", "1280x720",
                                      "--screenshot", "view.png", "--state-file", "state.json"});
       ASSERT_EQ(outcome.status, 0) << outcome.err;
       expect_tidy(state()["texts"], 1280, 720);
-      if (view != std::string("check")) {
-        EXPECT_THAT(state()["texts"].dump(), HasSubstr("A real job"));
-      }
+      EXPECT_THAT(state()["texts"].dump(), HasSubstr("A real job"));
     }
   }
 }

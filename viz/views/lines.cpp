@@ -10,10 +10,13 @@ std::vector<std::string> code_rows(Ui& ui, std::string_view text, float room) {
     const std::size_t indent = std::min(line.find_first_not_of(' '), width / 3) + 4;
     rows.emplace_back(line);
     while (rows.back().size() > width) {
-      const std::size_t space = rows.back().rfind(' ', width);
-      if (space == std::string::npos || space <= indent) break;
-      std::string rest = std::string(indent, ' ') + rows.back().substr(space + 1);
-      rows.back().resize(space);
+      std::size_t end = rows.back().rfind(' ', width);
+      const bool has_space = end != std::string::npos && end > indent;
+      // A stack trace's line has none, but has its place in brackets.
+      if (!has_space) end = rows.back().rfind('(', width);
+      if (end == std::string::npos || end <= indent) break;
+      std::string rest = std::string(indent, ' ') + rows.back().substr(end + (has_space ? 1 : 0));
+      rows.back().resize(end);
       rows.push_back(std::move(rest));
     }
   }
