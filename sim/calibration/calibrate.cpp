@@ -48,7 +48,8 @@ ClusterSpec moved(const ClusterSpec& base, const Vector& point) {
     const auto member = fitted_members[index];
     const auto& field = *std::ranges::find(cluster_measures, member, &ClusterField<double>::member);
     // Nothing cannot be scaled, and a value at its lowest could not find its way up.
-    const double least_start = member == &C::start_cores ? 1.3 : member == &C::output_byte_ns ? 1 : 0.001;
+    double least_start = member == &C::output_byte_ns ? 1 : 0.001;
+    if (member == &C::start_cores) least_start = 1.3;
     cluster.*member =
         std::clamp(std::max(base.*member, least_start) * std::exp(point[index]), field.lowest, field.highest);
   }

@@ -123,7 +123,7 @@ class Adviser {
     const TaskCounts& map = largest(maps_, spilled_records);
     if (map.counts[spilled_records] <= pairs_left(map.counts)) return;
     // Each pair also takes 16 bytes of the buffer for its place.
-    const double held =
+    const auto held =
         static_cast<double>(map.counts[map_output_bytes] + 16 * (map.counts[map_output_records] + 1));
     const auto needed_mb = std::llround(std::ceil(held / settings_.spill_percent / (1 << 20)));
     add("needless-spills", message,

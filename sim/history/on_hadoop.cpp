@@ -120,7 +120,7 @@ class RealRun {
 
   // What the program left in `output`, or else its last job's.
   Path output_folder(const std::string& last_output) const {
-    const Path usual = visit_->download_folder() / "output";
+    Path usual = visit_->download_folder() / "output";
     const std::string home = visit_->notes("folder").front() + "/home/";
     if (fs::exists(usual) || !last_output.starts_with(home)) return usual;
     return visit_->download_folder() / last_output.substr(last_output.find('/', home.size()) + 1);

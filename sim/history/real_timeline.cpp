@@ -34,6 +34,7 @@ class TimelineMaker {
 
   void make() {
     std::vector<const RealAttempt*> attempts;
+    attempts.reserve(job_.attempts.size());
     for (const RealAttempt& attempt : job_.attempts) attempts.push_back(&attempt);
     std::ranges::sort(attempts, {}, [](const RealAttempt* one) {
       return std::tie(one->start_ms, one->kind, one->task, one->number);
