@@ -43,6 +43,10 @@ mrlab_tests(study_tests study)
 target_link_libraries(study_tests PRIVATE mrlab_study SQLiteCpp absl::strings nlohmann_json::nlohmann_json)
 add_dependencies(study_tests mrlab bridge)
 
+mrlab_tests(course_tests course)
+target_link_libraries(course_tests PRIVATE mrlab_grading absl::strings nlohmann_json::nlohmann_json)
+add_dependencies(course_tests mrlab bridge)
+
 mrlab_tests(viz_tests viz window)
 target_link_libraries(viz_tests PRIVATE mrlab_viz_model nlohmann_json::nlohmann_json)
 add_dependencies(viz_tests mrlab mrlab-view)

@@ -3,12 +3,13 @@ find_package(Freetype REQUIRED)
 find_package(glfw3 REQUIRED)
 find_package(OpenGL REQUIRED)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui stb)
+pkg_check_modules(md4c REQUIRED IMPORTED_TARGET md4c)
 
 # State and layout, with no ImGui.
 file(GLOB model_sources CONFIGURE_DEPENDS model/*.cpp)
 add_library(mrlab_viz_model STATIC ${model_sources})
 target_include_directories(mrlab_viz_model PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(mrlab_viz_model PUBLIC mrlab_history mrlab_lesson mrlab_shell PRIVATE ${markdown_LINK_LIBRARIES} nlohmann_json::nlohmann_json)
+target_link_libraries(mrlab_viz_model PUBLIC mrlab_history mrlab_lesson mrlab_shell PRIVATE PkgConfig::md4c nlohmann_json::nlohmann_json)
 
 # Drawing, with no GLFW or OpenGL.
 file(GLOB app_sources CONFIGURE_DEPENDS *.cpp ui/*.cpp views/*.cpp)

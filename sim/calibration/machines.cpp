@@ -1,6 +1,7 @@
 #include "calibration/machines.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "base/limits.h"

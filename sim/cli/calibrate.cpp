@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 #include "base/utf8.h"
 #include "cli/commands.h"
 #include "cli/json_output.h"

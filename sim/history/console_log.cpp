@@ -9,6 +9,9 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <array>
+#include <map>
+#include <utility>
 
 #include "base/error.h"
 #include "base/text.h"

@@ -5,6 +5,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <map>
 
 #include "recording/other_counters.h"
 

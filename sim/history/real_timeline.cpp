@@ -4,7 +4,9 @@
 #include <absl/strings/str_replace.h>
 
 #include <algorithm>
+#include <map>
 #include <tuple>
+#include <utility>
 
 #include "base/numbers.h"
 

@@ -1,5 +1,6 @@
 #include "simulation/record_run.h"
 
+#include <functional>
 #include <future>
 
 #include "base/numbers.h"

@@ -14,6 +14,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import grading_bench
 import scale_bench
 import shell_bench
 import study_bench
@@ -161,7 +162,7 @@ class Bench:
             )
 
     def java_round(self, source: Path, program: Command) -> tuple[float, float]:
-        """The seconds of mrlab and of Hadoop's local mode, whose outputs must agree. The upload is not timed."""
+        """The seconds of mrlab and of Hadoop's local mode, whose outputs must agree, without the upload."""
         for folder in ("home", "theirs"):
             shutil.rmtree(self.scratch / folder, ignore_errors=True)
         jar = self.build / "tests/programs.jar"
@@ -201,6 +202,9 @@ class Bench:
 
     def scale(self) -> None:
         self.report(scale_bench.run(self.mrlab, self.scratch))
+
+    def grading(self) -> None:
+        self.report(grading_bench.run(self.mrlab, self.scratch))
 
     def study(self) -> None:
         self.report(study_bench.run(self.mrlab, self.scratch, self.zipf(10)))
@@ -263,6 +267,7 @@ def main() -> None:
         "java": Bench.java,
         "scale": Bench.scale,
         "study": Bench.study,
+        "grading": Bench.grading,
         "hadoop": Bench.hadoop,
     }
     parser = argparse.ArgumentParser(description=__doc__)

@@ -18,7 +18,11 @@ def run(mrlab: Path, scratch: Path, text: Path) -> list[tuple[str, bool]]:
         subprocess.run([mrlab, *arguments], env=variables, check=True, capture_output=True)
         return time.perf_counter() - start
 
-    large = [f"-Ddfs.blocksize={-(-text.stat().st_size // 9990)}", "-Dmapreduce.job.reduces=10", "--nodes=100"]
+    large = [
+        f"-Ddfs.blocksize={-(-text.stat().st_size // 9990)}",
+        "-Dmapreduce.job.reduces=10",
+        "--nodes=100",
+    ]
     seconds("run", "wordcount", "--input", text, *large)
     seconds("run", "wordcount", "--input", text, *large, "--no-combiner")
     seconds("run", "java")

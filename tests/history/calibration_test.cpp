@@ -2,6 +2,7 @@
 // real one.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "calibration/calibrate.h"

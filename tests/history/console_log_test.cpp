@@ -2,6 +2,10 @@
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
+#include <functional>
+#include <map>
+#include <tuple>
+
 #include "analysis/job_log.h"
 #include "analysis/real_story.h"
 #include "history/lab.h"

@@ -3,6 +3,10 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <map>
+#include <tuple>
+
 #include "analysis/narration.h"
 #include "history/lab.h"
 #include "recording/recording_file.h"

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <tuple>
+
 #include "history/lab.h"
 #include "support/runs.h"
 
