@@ -98,6 +98,7 @@ class WriteMarker {
         fail("the lesson's solution fails on the input of {}: {}", in_quotes(check.name),
              marker_.reference_run(inputs, {}, references_, monitor_).failure);
       std::optional<Miss> miss = try_all_ways(check, inputs, *expected);
+      has_got_unseen_right_ |= !miss && !check.is_public;
       if (!miss && (!check.budget || meets_budget(check, inputs, result))) result.score += 1;
       if (!first_miss) first_miss = std::move(miss);
     }
@@ -106,6 +107,8 @@ class WriteMarker {
     if (first_miss) explain(check, *first_miss, result);
     return result;
   }
+
+  bool has_got_unseen_right() const { return has_got_unseen_right_; }
 
  private:
   std::optional<std::string> reference_output(const Files& inputs) {
@@ -281,6 +284,7 @@ class WriteMarker {
   Box box_;
   std::map<Language, Box> references_;
   bool has_run_ = false;
+  bool has_got_unseen_right_ = false;
   std::optional<Trial> hopeless_;
   Trial last_;
   std::set<std::string> shown_;
@@ -307,15 +311,10 @@ void mark_writing(Marker& marker, const Submission& submission, Monitor& monitor
   }
   WriteMarker writing(marker, submission, monitor);
   const std::size_t first = marks.checks.size();
-  std::optional<bool> passes_unseen;
-  for (const Check& check : checks) {
-    const CheckResult& result = marks.checks.emplace_back(writing.mark(check));
-    if (!check.is_public && check.points > 0)
-      passes_unseen = passes_unseen.value_or(false) || result.score > 0;
-  }
+  for (const Check& check : checks) marks.checks.push_back(writing.mark(check));
+  if (writing.has_got_unseen_right() || std::ranges::all_of(checks, &Check::is_public)) return;
   // Anyone can print an answer that they have been shown.
-  for (CheckResult& result :
-       std::span(marks.checks).subspan(passes_unseen == false ? first : marks.checks.size())) {
+  for (CheckResult& result : std::span(marks.checks).subspan(first)) {
     if (result.score > 0)
       result = {
           result.name,

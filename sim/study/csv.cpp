@@ -10,8 +10,9 @@
 namespace mrlab {
 namespace {
 
-std::string quoted(const std::string& cell) {
-  return cell.find_first_of(",;\t\"\r\n") == std::string::npos
+// A spreadsheet may guess another separator than the one that was meant, but a decimal comma must stay bare.
+std::string quoted(const std::string& cell, char separator = ',') {
+  return cell.find_first_of(separator == ';' ? ";\t\"\r\n" : ",;\t\"\r\n") == std::string::npos
              ? cell
              : '"' + absl::StrReplaceAll(cell, {{"\"", "\"\""}}) + '"';
 }
@@ -74,7 +75,7 @@ std::string Csv::text() const {
   std::string text;
   for (const Row& row : rows) {
     for (const std::string& cell : row)
-      text += quoted(cell) + (&cell == &row.back() ? "\r\n" : std::string(1, separator));
+      text += quoted(cell, separator) + (&cell == &row.back() ? "\r\n" : std::string(1, separator));
   }
   return text;
 }

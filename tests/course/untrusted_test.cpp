@@ -118,7 +118,7 @@ TEST_F(Untrusted, CountersCannotBeForged) {
   scratch_.write("sums/lesson.toml", std::string(lesson_text) + "measure = 'shuffle-bytes'\nat_most = 20\n");
   hand_in("forger", after("print('reporter:counter:org.apache.hadoop.mapreduce.TaskCounter,REDUCE_SHUFFLE_"
                           "BYTES,-999', file=sys.stderr)"));
-  EXPECT_THAT(feedback_of(grade()["forger"]), HasSubstr("over the budget"));
+  EXPECT_EQ(grade()["forger"]["checks"][1]["mistake"], "over the budget for shuffle-bytes");
 }
 
 TEST_F(Untrusted, ArchivesStayInTheirFolderAndWithinTheirSize) {
