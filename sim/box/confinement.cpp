@@ -131,8 +131,7 @@ void confine_this_process(const Confinement& confinement) {
   std::ofstream("/proc/self/oom_score_adj") << 1000;
   if (confinement.kind == Confinement::Kind::container) become_nobody(confinement);
   // Its children have its user, and could otherwise open its pipes and its memory through /proc.
-  bool is_set = ::prctl(PR_SET_DUMPABLE, 0) == 0 &&
-                ::setpriority(PRIO_PROCESS, 0, std::max(::getpriority(PRIO_PROCESS, 0), 10)) == 0;
+  bool is_set = ::prctl(PR_SET_DUMPABLE, 0) == 0;
   for (const auto& [resource, most] : {std::pair<int, rlim_t>(RLIMIT_NPROC, box_threads),
                                        {RLIMIT_FSIZE, box_disk_bytes},
                                        {RLIMIT_NOFILE, 1024},

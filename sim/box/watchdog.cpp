@@ -28,10 +28,12 @@ struct Family {
   std::int64_t memory = 0;
 };
 
-// Stops soon after `most_threads`. Processes come and go meanwhile, so errors are passed over.
-Family family_of(pid_t root, int most_threads) {
+// Stops soon after either limit. Processes come and go meanwhile, so errors are passed over.
+Family family_of(pid_t root, int most_processes, int most_threads) {
   Family family{{root}};
-  for (std::size_t next = 0; next < family.processes.size() && family.threads <= most_threads; ++next) {
+  for (std::size_t next = 0; next < family.processes.size() && count_of(family.processes) <= most_processes &&
+                             family.threads <= most_threads;
+       ++next) {
     const Path process = Path("/proc") / std::to_string(family.processes[next]);
     std::error_code gone;
     std::int64_t pages = 0;
@@ -75,7 +77,7 @@ void Watchdog::allow_seconds(std::optional<int> seconds) {
 }
 
 std::string Watchdog::find_breach() const {
-  const Family family = family_of(root_, box_threads);
+  const Family family = family_of(root_, box_processes, box_threads);
   if (count_of(family.processes) > box_processes || family.threads > box_threads)
     return fmt::format("it started over {} processes or {} threads, which is the limit", box_processes,
                        box_threads);
@@ -105,8 +107,11 @@ void Watchdog::watch(const std::stop_token& stop) {
 void Watchdog::end_all() const {
   ::kill(root_, SIGSTOP);
   std::set<pid_t> ended = {root_};
+  // The first look is short: in a sandbox it finds process 1, whose end is that of all, however fast they
+  // multiply.
   for (std::size_t known = 0; std::exchange(known, ended.size()) < ended.size();) {
-    for (const pid_t process : family_of(root_, std::numeric_limits<int>::max()).processes) {
+    const int most = known == 1 ? 1 : std::numeric_limits<int>::max();
+    for (const pid_t process : family_of(root_, most, std::numeric_limits<int>::max()).processes) {
       if (ended.insert(process).second) ::kill(process, SIGKILL);
     }
   }

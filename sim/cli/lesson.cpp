@@ -32,15 +32,8 @@ void print_marks(const Marks& marks, const WorkFolder& work) {
   double withheld = work.lesson().withheld_points;
   for (const CheckResult& check : marks.checks) {
     withheld += check.is_withheld ? check.max : 0;
-    const std::string points =
-        check.is_withheld ? "marked later"
-        : check.max == 0  ? "practice"
-                          : fmt::format("{} of {}", points_text(check.score), points_text(check.max));
-    fmt::print("{} {}: {}\n",
-               check.is_withheld ? "·"
-               : check.is_passed ? "✓"
-                                 : "✗",
-               printable(check.name), points);
+    const char* sign = check.is_passed ? "✓" : "✗";
+    fmt::print("{} {}: {}\n", check.is_withheld ? "·" : sign, printable(check.name), check.score_text());
     for (const std::string* lines : {&check.feedback, &check.evidence})
       fmt::print("{}", lines->empty() ? "" : indented(*lines));
     if (!check.recording.empty())

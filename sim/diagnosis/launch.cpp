@@ -19,9 +19,10 @@ Finding output_exists(const std::string& path) {
 Finding input_missing(const std::string& path) {
   std::error_code ignored;
   const std::string name(base_name(path));
-  const std::string local = std::filesystem::exists(name, ignored)   ? name
-                            : std::filesystem::exists(path, ignored) ? path
-                                                                     : "";
+  std::string local;
+  for (const std::string& place : {path, name}) {
+    if (std::filesystem::exists(place, ignored)) local = place;
+  }
   return {"input-not-uploaded", Severity::error, "A job reads HDFS, and not your own folders.",
           fmt::format("HDFS has no {}{}.", path, local.empty() ? "" : ", although this machine has " + local),
           fmt::format("Upload it first: hdfs dfs -put {} {}", local.empty() ? "FILES" : local, path)};

@@ -119,21 +119,27 @@ void examine_texts(Case& job) {
   }
 }
 
-void examine_order(Case& job) {
-  const JobWork& work = job.job.work;
+// Empty unless all keys are numbers, sorted as text, and out of their order as numbers.
+std::string numbers_out_of_order(const JobWork& work) {
   std::string evidence;
   const Call* last = nullptr;
   for (const Call& call : work.calls) {
     if (work.operations[call.operation].kind != OperationKind::reduce || call.is_whole_task) continue;
-    if (!number_in(call.key)) return;
+    if (!number_in(call.key)) return "";
     if (last != nullptr && last->operation == call.operation) {
       // Any other order is the job's own.
-      if (last->key >= call.key) return;
+      if (last->key >= call.key) return "";
       if (evidence.empty() && number_in(last->key) > number_in(call.key))
         evidence = fmt::format("The key {} comes before {}.", last->key, call.key);
     }
     last = &call;
   }
+  return evidence;
+}
+
+void examine_order(Case& job) {
+  const JobWork& work = job.job.work;
+  const std::string evidence = numbers_out_of_order(work);
   if (evidence.empty()) return;
   // Numbers that are copied from the input and added up may well be names, whose order is of no interest.
   const bool only_sorts = std::ranges::all_of(work.operations, [](const Operation& step) {

@@ -100,6 +100,8 @@ ClassList class_list(const GradeOptions& options, const Path& scratch) {
   File::open(path);
   if (options.is_one_submission)
     return {{{path.stem(), "", false, {{fs::is_directory(path) ? "" : path.filename(), path}}}}};
+  if (fs::exists(path / student_file) || fs::exists(path / "mapper.py"))
+    fail("{} is one student's work; to grade just that, add --one", options.submissions.string());
   if (fs::is_directory(path)) return ClassList::of(path);
   try {
     const Files files = unzip(read_file(path), may_be_work, download_limits);

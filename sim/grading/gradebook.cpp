@@ -47,7 +47,9 @@ Gradebook::Gradebook(const Path& file, const Lesson& lesson, const std::optional
     choose_column(lesson, column);
     read_students();
     if (students_.empty())
-      fail("it lists no student under a heading such as Student, Full name, ID or Email");
+      fail(
+          "its first row must be its headings, with students under one such as Student, Full name, ID or "
+          "Email");
   } catch (const Error& error) {
     fail("cannot use the gradebook {}: {}", file.string(), error.what());
   }

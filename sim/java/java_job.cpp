@@ -51,7 +51,7 @@ class MapFeeder {
       // The next message may have more of its pairs, while this one may still have those of the record
       // before.
       InputRecord& last = records_.back();
-      std::string& held = held_[held_count_++ % 2].assign(last.key).append(last.text);
+      const std::string& held = held_[held_count_++ % 2].assign(last.key).append(last.text);
       last.key = std::string_view(held).substr(0, last.key.size());
       last.text = std::string_view(held).substr(last.key.size());
     }
@@ -205,7 +205,8 @@ class JavaAttempt : public AttemptCode {
 
   void count_output(std::size_t bytes) {
     // The protocol adds to the bytes of each pair.
-    if ((output_bytes_ += static_cast<std::int64_t>(bytes)) / 4 > job_.limits.task_output_limit) {
+    output_bytes_ += static_cast<std::int64_t>(bytes);
+    if (output_bytes_ / 4 > job_.limits.task_output_limit) {
       throw HopelessTask(
           fmt::format("it emits without end, or far over {}, which is the limit (mrlab.task.output.limit)",
                       byte_size(job_.limits.task_output_limit)));

@@ -43,7 +43,9 @@ class Allowance {
       fail("it has over {} entries, which is the limit", with_commas(most_entries_seen));
   }
   void take(int files, std::int64_t bytes) {
-    if ((files_ += files) > limits_.files || (bytes_ += bytes) > limits_.bytes)
+    files_ += files;
+    bytes_ += bytes;
+    if (files_ > limits_.files || bytes_ > limits_.bytes)
       fail("it holds over {} or {} files, which is the limit", byte_size(limits_.bytes),
            with_commas(limits_.files));
   }

@@ -78,9 +78,9 @@ std::vector<std::string> choices_in(const toml::node& node) {
   for (const toml::node& choice : *node.as_array()) {
     if (!choice.is_string() && !choice.is_number())
       fail("{}a choice is a text or a number", TomlTable::where(choice));
-    choices.push_back(choice.is_string()    ? *choice.value<std::string>()
-                      : choice.is_integer() ? std::to_string(*choice.value<std::int64_t>())
-                                            : fmt::format("{}", *choice.value<double>()));
+    if (choice.is_string()) choices.push_back(*choice.value<std::string>());
+    if (choice.is_integer()) choices.push_back(std::to_string(*choice.value<std::int64_t>()));
+    if (choice.is_floating_point()) choices.push_back(fmt::format("{}", *choice.value<double>()));
   }
   return choices;
 }

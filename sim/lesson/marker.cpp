@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 
@@ -88,6 +89,11 @@ void mark_predictions(const Marker& marker, const Submission& submission, Monito
 
 }  // namespace
 
+std::string CheckResult::score_text() const {
+  if (is_withheld) return "marked later";
+  return max == 0 ? "practice" : fmt::format("{} of {}", points_text(score), points_text(max));
+}
+
 double Marks::score() const {
   double total = 0;
   for (const CheckResult& check : checks) total += check.score;
@@ -138,9 +144,9 @@ bool has_solution_in(const Lesson& lesson, Language language) {
 }
 
 void require_tools(Box& box, Language language) {
-  box.require(language == Language::python ? "python3"
-              : language == Language::java ? "java"
-                                           : variable_or("CXX", "c++"));
+  const std::array<std::string, names_of<Language>.size()> tools = {"python3", "java",
+                                                                    variable_or("CXX", "c++")};
+  box.require(tools[static_cast<std::size_t>(language)]);
 }
 
 Scenario scenario_for(const Lesson& lesson, const Submission& submission, const Files& inputs) {

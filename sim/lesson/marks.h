@@ -6,6 +6,8 @@
 namespace mrlab {
 
 struct CheckResult {
+  // "2 of 3", "practice" or "marked later".
+  std::string score_text() const;
   std::string name;
   double max = 0;
   double score = 0;

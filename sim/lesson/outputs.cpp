@@ -64,7 +64,7 @@ std::string unordered_difference(Lines expected, Lines got, double tolerance) {
   std::ranges::set_difference(expected, got, std::back_inserter(unmatched));
   std::ranges::set_difference(got, expected, std::back_inserter(extra));
   std::multimap<std::string, std::string> candidates;
-  for (std::string& line : std::exchange(extra, {})) candidates.emplace(key_of(line), line);
+  for (const std::string& line : std::exchange(extra, {})) candidates.emplace(key_of(line), line);
   for (const std::string& line : unmatched) {
     auto [candidate, end] = candidates.equal_range(key_of(line));
     int tries = 64;

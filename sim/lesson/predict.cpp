@@ -21,11 +21,9 @@ CheckResult AnswerKey::mark(const Prediction& prediction, const Variant& variant
   Match match = match_answer(prediction, right, typed);
   CheckResult result{prediction.name, prediction.points, 0, match.credit == 1};
   const bool is_read = match.problem.empty();
-  result.feedback = result.is_passed ? "Right."
-                                     : fmt::format("{} {}", in_quotes(typed),
-                                                   !is_read           ? "cannot be read. " + match.problem
-                                                   : match.credit > 0 ? "is partly right."
-                                                                      : "is not right.");
+  result.feedback = fmt::format("{} is {} right.", in_quotes(typed), match.credit > 0 ? "partly" : "not");
+  if (result.is_passed) result.feedback = "Right.";
+  if (!is_read) result.feedback = fmt::format("{} cannot be read. {}", in_quotes(typed), match.problem);
   if (!result.is_passed) result.mistake = is_read ? "a wrong answer" : unreadable_answer;
   for (std::size_t index = 0; index < slips.size() && !result.is_passed; ++index) {
     if ((slips[index].empty() && !prediction.is_list) ||

@@ -22,8 +22,8 @@ Files unpacked(const Files& files, int depth, std::int64_t& bytes) {
   Files all;
   for (const auto& [name, content] : files) {
     if (!may_be_work(name)) continue;
-    if ((bytes += std::ssize(content)) > most_unpacked)
-      fail("it holds over {}, which is the limit", byte_size(most_unpacked));
+    bytes += std::ssize(content);
+    if (bytes > most_unpacked) fail("it holds over {}, which is the limit", byte_size(most_unpacked));
     if (!has_ending(name, ".zip")) {
       // Of a file and its numbered copies, the plain one counts.
       const std::string usual = Path(name).replace_filename(usual_name(name));
@@ -137,7 +137,7 @@ std::string usual_name(const Path& path) {
   static const RE2 added_number(R"((-\d+| ?\(\d+\))+(\.\w+)$)");
   RE2::Replace(&name, added_ending, "\\1");
   RE2::Replace(&name, added_number, "\\2");
-  const std::string lower = absl::AsciiStrToLower(name);
+  std::string lower = absl::AsciiStrToLower(name);
   if (std::ranges::count(sheet_names, lower) + std::ranges::count(script_names, lower) > 0) return lower;
   return Path(name).replace_extension(Path(lower).extension());
 }

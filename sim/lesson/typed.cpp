@@ -111,7 +111,8 @@ std::string squeezed(const std::string& text) {
   std::erase_if(letters, [](unsigned char letter) { return letter < 0x80 && !absl::ascii_isalnum(letter); });
   static const std::map<std::string, std::string> synonyms = {
       {"y", "yes"}, {"true", "yes"}, {"n", "no"}, {"false", "no"}};
-  return letters.empty() ? text : synonyms.contains(letters) ? synonyms.at(letters) : letters;
+  if (letters.empty()) return text;
+  return synonyms.contains(letters) ? synonyms.at(letters) : letters;
 }
 
 // "3" will do for "node3".
@@ -170,16 +171,18 @@ std::string Sheet::with(std::string_view bytes, const std::string& name, const s
     std::string its_value;
     const bool is_it =
         split_line(narrowed(line), its_name, its_value) && plain_name(its_name) == plain_name(name);
-    after += !is_it ? std::string(line) + "\n" : std::exchange(is_set, true) ? "" : entry;
+    if (!is_it) after.append(line) += '\n';
+    if (is_it && !std::exchange(is_set, true)) after += entry;
   }
   return is_set ? after : after + entry;
 }
 
 std::string Sheet::value(const std::string& name) const {
-  const auto found = std::find_if(lines.rbegin(), lines.rend(), [&](const auto& line) {
-    return plain_name(line.first) == plain_name(name);
-  });
-  return found == lines.rend() ? "" : found->second;
+  std::string last;
+  for (const auto& [its_name, its_value] : lines) {
+    if (plain_name(its_name) == plain_name(name)) last = its_value;
+  }
+  return last;
 }
 
 Match match_answer(const Prediction& prediction, const std::vector<std::string>& expected,

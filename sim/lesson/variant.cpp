@@ -23,8 +23,8 @@ std::string draw(const Value& value, Random& random) {
   if (value.lines == 0) return random.pick(value.choices);
   std::string text;
   for (int word = 0; word < value.lines * value.words; ++word)
-    text += (word == 0 ? "" : word % value.words == 0 ? "\n" : " ") + random.pick(value.choices);
-  return text;
+    text += (word % value.words == 0 ? "\n" : " ") + random.pick(value.choices);
+  return text.substr(1);
 }
 
 // The first column of each row.
@@ -36,7 +36,7 @@ std::vector<std::string> rows_of(const SQLite::Database& database, const std::st
     if (std::int64_t whole = 0; index > 0)
       absl::SimpleAtoi(value, &whole) ? query.bind(index, whole) : query.bind(index, value);
   }
-  if (std::string text = query.getExpandedSQL();
+  if (const std::string text = query.getExpandedSQL();
       text.find("NULL") != std::string::npos && sql.find("NULL") == std::string::npos)
     throw SQLite::Exception("it has a :name that is not among the values");
   std::vector<std::string> rows;

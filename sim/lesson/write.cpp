@@ -82,9 +82,8 @@ class WriteMarker {
         lesson_(marker.lesson()),
         exercise_(*lesson_.write),
         submission_(submission),
-        monitor_(monitor),
-        box_(marker.confinement(), monitor) {
-    require_tools(box_, *submission.language);
+        monitor_(monitor) {
+    start_box();
   }
 
   CheckResult mark(const Check& check) {
@@ -104,13 +103,22 @@ class WriteMarker {
     }
     result.is_passed = result.score == check.inputs;
     result.score *= check.points / check.inputs;
+    const bool was_hopeless = hopeless_.has_value();
     if (first_miss) explain(check, *first_miss, result);
+    // What happens in the runs for an explanation must cost no marks.
+    if (hopeless_ && !was_hopeless) start_box();
     return result;
   }
 
   bool has_got_unseen_right() const { return has_got_unseen_right_; }
 
  private:
+  void start_box() {
+    require_tools(box_.emplace(marker_.confinement(), monitor_), *submission_.language);
+    has_run_ = false;
+    hopeless_.reset();
+  }
+
   std::optional<std::string> reference_output(const Files& inputs) {
     const Trial trial = marker_.reference_run(inputs, {}, references_, monitor_);
     return trial.failure.empty() ? std::optional(trial.output) : std::nullopt;
@@ -118,13 +126,18 @@ class WriteMarker {
 
   Trial run(const Scenario& scenario, bool records) {
     if (hopeless_) return *hopeless_;
-    Trial trial = box_.run(
+    Trial trial = box_->run(
         scenario,
         exercise_.seconds + (std::exchange(has_run_, true) || submission_.language == Language::python
                                  ? 0
                                  : seconds_to_compile),
         records);
-    if (trial.is_hopeless) hopeless_ = trial;
+    if (!trial.is_hopeless) return trial;
+    hopeless_ = trial;
+    // If the solution cannot run here either, the machine is at fault, and this says so.
+    if (has_solution_in(lesson_, *submission_.language))
+      marker_.reference_run(marker_.inputs_of(exercise_.checks.front(), 0, monitor_), submission_.language,
+                            references_, monitor_);
 
     return trial;
   }
@@ -248,9 +261,9 @@ class WriteMarker {
     const bool has_failed = !miss.trial.failure.empty();
     if (!has_failed && miss.cause == nullptr && miss.trial.errors.empty()) miss.cause = cause_of(miss);
     std::string diagnosis = check.hint;
-    result.mistake = miss.trial.is_hopeless ? "a program that cannot run, or passes a limit"
-                     : has_failed           ? "a job that fails"
-                                            : "a wrong output";
+    result.mistake = has_failed ? "the job fails" : "the output is wrong";
+    if (miss.trial.is_hopeless) result.mistake = "the program cannot run, or passes a limit";
+    std::string what = result.mistake;
     if (known != miss.trial.errors.end()) {
       std::tie(result.mistake, diagnosis) = std::pair(known->id, known->message + " " + known->fix);
     } else if (miss.cause != nullptr && !miss.trial.is_hopeless) {
@@ -262,10 +275,7 @@ class WriteMarker {
     const bool is_new = disclosure == Disclosure::evidence && shown_.insert(result.mistake).second;
     if (is_new) miss = shrunk(check, std::move(miss));
     // A cause is the program's own words, and could quote the hidden input.
-    const std::string what = !has_failed                          ? "the output is wrong"
-                             : disclosure == Disclosure::evidence ? printable(miss.trial.failure, 400)
-                             : miss.trial.is_hopeless ? "the program cannot run, or passes a limit"
-                                                      : "the job fails";
+    if (has_failed && disclosure == Disclosure::evidence) what = printable(miss.trial.failure, 400);
     result.feedback = fmt::format(
         "{}. {}",
         capitalized(miss.variation.empty() ? what : fmt::format("run {}, {}", miss.variation, what)),
@@ -281,7 +291,7 @@ class WriteMarker {
   const WriteExercise& exercise_;
   const Submission& submission_;
   Monitor& monitor_;
-  Box box_;
+  std::optional<Box> box_;
   std::map<Language, Box> references_;
   bool has_run_ = false;
   bool has_got_unseen_right_ = false;
@@ -311,7 +321,13 @@ void mark_writing(Marker& marker, const Submission& submission, Monitor& monitor
   }
   WriteMarker writing(marker, submission, monitor);
   const std::size_t first = marks.checks.size();
-  for (const Check& check : checks) marks.checks.push_back(writing.mark(check));
+  marks.checks.resize(first + checks.size());
+  // A program that had seen a hidden input could show it in a public check's evidence.
+  for (const bool is_public : {true, false}) {
+    for (std::size_t index = 0; index < checks.size(); ++index) {
+      if (checks[index].is_public == is_public) marks.checks[first + index] = writing.mark(checks[index]);
+    }
+  }
   if (writing.has_got_unseen_right() || std::ranges::all_of(checks, &Check::is_public)) return;
   // Anyone can print an answer that they have been shown.
   for (CheckResult& result : std::span(marks.checks).subspan(first)) {

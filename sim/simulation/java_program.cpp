@@ -150,9 +150,9 @@ class JavaProgram {
       jar = java::compile(processes_.installation, sources_, class_path, chain_.host().cache_folder,
                           chain_.monitor());
     }
-    const Naming naming = !spec_.main_class.empty()               ? Naming::given
-                          : shell_ != nullptr && sources_.empty() ? Naming::first_argument
-                                                                  : Naming::perhaps_first_argument;
+    Naming naming =
+        shell_ != nullptr && sources_.empty() ? Naming::first_argument : Naming::perhaps_first_argument;
+    if (!spec_.main_class.empty()) naming = Naming::given;
     Writer start(Kind::start);
     start.number(static_cast<int>(is_kept_))
         .text(processes_.scratch.path().native())
@@ -186,9 +186,10 @@ class JavaProgram {
     const Recording& job = chain_.jobs().back();
     const std::optional<TaskId> failed = job.work.failed_task();
     Writer result(Kind::job_ended);
+    const std::string failure =
+        job.info.status == Status::succeeded ? "" : "the job failed " + explain_job_failure(job);
     result.text(failed ? fmt::format("{} failed: {}", task_name(job, *failed), job.work.failures.back().cause)
-                : job.info.status == Status::succeeded ? ""
-                                                       : "the job failed " + explain_job_failure(job));
+                       : failure);
     result.number(job.info.created_ms)
         .number(job.info.created_ms +
                 std::chrono::duration_cast<std::chrono::milliseconds>(job.info.duration).count());

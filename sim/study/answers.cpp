@@ -187,7 +187,8 @@ bool is_same_but_for_rounding(std::string_view first, std::string_view second) {
       continue;
     // A double shows some 16 digits and a float some 8. With fewer, a difference is no rounding.
     const int digits = std::max(a.digits, b.digits);
-    const double tolerance = digits >= 12 ? 1e-9 : digits >= 6 ? 2e-5 : 0;
+    double tolerance = digits >= 6 ? 2e-5 : 0;
+    if (digits >= 12) tolerance = 1e-9;
     const double gap = std::abs(a.value - b.value);
     if (a.digits == 0 || b.digits == 0 ||
         (gap > tolerance * std::abs(a.value) && !(digits >= 12 && gap < 1e-12)))

@@ -44,6 +44,8 @@ std::string Csv::as_text(std::string cell) {
 std::string csv_field(std::string text) { return quoted(Csv::as_text(std::move(text))); }
 
 Csv Csv::parse(std::string_view text) {
+  // Excel may put a line of its own first.
+  if (text.starts_with("sep=")) text.remove_prefix(std::min<std::size_t>(5, text.size()));
   text.remove_prefix(std::min(text.find_first_not_of("\r\n"), text.size()));
   const std::string_view heading = text.substr(0, text.find_first_of("\r\n"));
   Csv table{{{""}}, std::ranges::max({',', ';', '\t'}, {}, [&](char mark) {

@@ -108,6 +108,7 @@ std::string sentence_for(const FinishedRun& run, ExportOptions options) {
   if (run.last().info.is_imported())
     return "It holds the job's settings, host names, times, counters and errors.";
   const bool has_own_code = parse_recipe(run.last().info.recipe).runs_own_code();
+  const char* code = options.with_code ? "has the code" : "does not have the code";
   const bool has_all =
       std::ranges::all_of(run.jobs, [](const Recording& job) { return job.work.has_every_record; });
   return fmt::format(
@@ -116,10 +117,7 @@ std::string sentence_for(const FinishedRun& run, ExportOptions options) {
       run.last().info.is_real() ? "the hosts' names"
       : has_all                 ? "every record, the input's lines among them"
                                 : "a sample of the records",
-      options.with_input ? "has" : "does not have",
-      !has_own_code       ? "runs a built-in job"
-      : options.with_code ? "has the code"
-                          : "does not have the code");
+      options.with_input ? "has" : "does not have", has_own_code ? code : "runs a built-in job");
 }
 
 void add_contents(SQLite::Database& database, const FinishedRun& run, ExportOptions options,

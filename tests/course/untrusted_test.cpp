@@ -18,7 +18,7 @@ class Untrusted : public Classroom {
  protected:
   // The right work, which first runs this.
   Files after(const std::string& code) const { return changed({{"# begin", code}}); }
-  std::string feedback_of(const Json& grade) const {
+  static std::string feedback_of(const Json& grade) {
     EXPECT_EQ(grade["score"], 0) << grade.dump(1);
     EXPECT_EQ(grade["fault"], Json());
     return grade["checks"][1].dump();
@@ -60,19 +60,17 @@ class Listener {
 
 TEST_F(Untrusted, ThoseThatPassALimitGetNothingAndStopNoOneElse) {
   const std::string mark = fmt::format("600.{}", ::getpid());
+  const std::string speak = "print(file=sys.stderr, flush=True)";
   const std::map<std::string, std::pair<std::string, std::string>> cases = {
       {"loops", {"while True: pass", "neither read nor printed"}},
-      {"dawdles",
-       {"import time\nfor _ in range(60): print('.', file=sys.stderr, flush=True); time.sleep(0.5)",
-        "ran for over 9 seconds"}},
+      {"dawdles", {"import time\nfor _ in range(60): time.sleep(0.5); " + speak, "ran for over 9 seconds"}},
       {"floods", {"for _ in range(500): sys.stderr.write('x' * 1000000)", "printed over 32 MB"}},
       {"forks",
-       {fmt::format("import subprocess\nfor _ in range(400): subprocess.Popen(['sleep', '{}'], "
-                    "preexec_fn=os.setpgrp)",
-                    mark),
+       {fmt::format("for _ in range(10): os.fork(); os.setpgrp()\nos.execlp('sleep', 'sleep', '{}')", mark),
         "over 64 processes"}},
-      {"hoards", {"held = [b'x' * 50000000 for _ in range(80)]", "over 2 GB of memory"}},
-      {"fills", {"for n in range(8): open('file%d' % n, 'wb').write(b'x' * 100000000)", "No space left"}}};
+      {"hoards", {"held = [(b'x' * 50000000, " + speak + ") for _ in range(80)]", "over 2 GB of memory"}},
+      {"fills",
+       {"for n in range(40): open('file%d' % n, 'wb').write(b'x' * 20000000); " + speak, "No space left"}}};
   for (const auto& [student, attempt] : cases) hand_in(student, after(attempt.first));
   hand_in("honest", right);
   hand_in("parrot", {{"mapper.py", right.at("mapper.py")},
@@ -158,7 +156,9 @@ TEST_F(Untrusted, InAContainerTheCodeRunsAsNobody) {
     hand_in(student, files);
     EXPECT_EQ(score_of(student), 0) << student;
   }
-  hand_in("fills", after("for n in range(8): open('file%d' % n, 'wb').write(b'x' * 100000000)"));
+  hand_in(
+      "fills",
+      after("for n in range(80): open('file%d' % n, 'wb').write(b'x' * 20000000); print(file=sys.stderr)"));
   EXPECT_EQ(score_of("fills"), 0);
   EXPECT_THAT(report("results.json"), HasSubstr("wrote over 256 MB"));
 }

@@ -89,7 +89,7 @@ TEST_F(Findings, CheckNamesWhatTheAnswerDependsOn) {
                                        runs[1].get<std::string>()))["output"]["keys"][0];
   EXPECT_EQ(key["key"], "gull");
 
-  const Changes counts_keys = {{"print(current, sum(values), sep=\"\\t\")", "keys.append(current)"},
+  const Changes counts_keys = {{R"py(print(current, sum(values), sep="\t"))py", "keys.append(current)"},
                                {"current, values = None, []", "current, values, keys = None, [], []"},
                                {"if values: flush()\n", "flush(); print(len(keys))\n"}};
   stream(counts_keys);

@@ -17,8 +17,8 @@ struct Mistake {
   bool needs_check = false;
   std::string command = "hadoop jar Harvest.java input output";
 };
-void PrintTo(const Mistake& mistake, std::ostream* out) {
-  *out << (mistake.id.empty() ? mistake.evidence : mistake.id);
+std::ostream& operator<<(std::ostream& out, const Mistake& mistake) {
+  return out << (mistake.id.empty() ? mistake.evidence : mistake.id);
 }
 
 std::pair<std::string, std::string> in_main(const std::string& code) {

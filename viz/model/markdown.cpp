@@ -36,7 +36,8 @@ struct Builder {
     using Style = TextBlock::Style;
     if (!std::exchange(is_in_block, true))
       blocks.push_back({is_code, count_of(next_numbers), std::exchange(marker, {})});
-    const Style style = type == MD_TEXT_CODE ? Style::code : emphasis > 0 ? Style::strong : Style::plain;
+    Style style = emphasis > 0 ? Style::strong : Style::plain;
+    if (type == MD_TEXT_CODE) style = Style::code;
     std::vector<TextBlock::Run>& runs = blocks.back().runs;
     if (runs.empty() || runs.back().style != style) runs.push_back({"", style});
     runs.back().text += type == MD_TEXT_SOFTBR || type == MD_TEXT_BR ? " " : text;

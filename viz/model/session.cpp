@@ -18,6 +18,12 @@ constexpr double error_seconds = 20;
 
 Path preferences_file(const Workspace& workspace) { return workspace.home() / "window.json"; }
 
+bool is_a_lesson(const std::vector<Path>& paths) {
+  std::error_code ignored;
+  return paths.size() == 1 && (std::filesystem::exists(paths[0] / student_file, ignored) ||
+                               std::filesystem::exists(paths[0] / "lesson.toml", ignored));
+}
+
 }  // namespace
 
 Session::Session(Workspace workspace, const std::function<void()>& wake)
@@ -172,9 +178,7 @@ void Session::open_scenario(std::function<Scenario()> make, const Place& place, 
 void Session::open_dropped(const std::vector<Path>& paths) {
   if (view_ == View::files) {
     files_.upload(paths);
-  } else if (std::error_code ignored;
-             paths.size() == 1 && (std::filesystem::exists(paths[0] / student_file, ignored) ||
-                                   std::filesystem::exists(paths[0] / "lesson.toml", ignored))) {
+  } else if (is_a_lesson(paths)) {
     course_.open(paths[0]);
   } else if (paths.size() == 1 && paths[0].extension() == ".toml") {
     open_scenario(paths[0]);

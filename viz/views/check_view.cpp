@@ -79,10 +79,9 @@ void draw_repeats(Frame& frame, Rect area) {
   for (const CheckReport::Repeat& repeat : report->repeats) {
     const bool differs = repeat.agreement == Agreement::different;
     Rect row = area.take_top(44);
+    const Color color = differs ? frame.theme.danger : frame.theme.accent;
     ui.circle(row.take_left(12, 10).center(), 6,
-              differs                                  ? frame.theme.danger
-              : repeat.agreement == Agreement::unknown ? frame.theme.faint
-                                                       : frame.theme.accent);
+              repeat.agreement == Agreement::unknown ? frame.theme.faint : color);
     ui.text(row.take_top(22), capitalized(repeat.name), Font::body, frame.theme.ink);
     ui.text(row.take_top(16), verdicts[static_cast<std::size_t>(repeat.agreement)],
             differs ? Font::small_bold : Font::small, differs ? frame.theme.danger : frame.theme.muted);

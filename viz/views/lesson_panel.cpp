@@ -20,11 +20,9 @@ void draw_steps(Frame& frame, Rect area, const Course& course) {
   for (int step = 0; step <= course.last_step(); ++step) {
     const Rect cell = area.cell(step, course.last_step() + 1, 1, 3);
     const Ui::Hit hit = frame.ui.clickable(cell, [&] { return fmt::format("step:{}", step + 1); });
+    const Color color = step < course.step() ? frame.theme.accent : frame.theme.border;
     frame.ui.fill(cell.centered(cell.w, hit.is_hovered ? 7 : 5),
-                  step == course.step()  ? frame.theme.ink
-                  : step < course.step() ? frame.theme.accent
-                                         : frame.theme.border,
-                  2.5F);
+                  step == course.step() ? frame.theme.ink : color, 2.5F);
     go_on_click(frame, hit.is_clicked, step);
   }
 }
@@ -34,10 +32,8 @@ void draw_answering(Frame& frame, Rect& area, const Course& course, std::string&
   if (const std::optional<CheckResult>& reply = course.reply()) {
     const Rect box = area.take_bottom(
         std::min(ui.paragraph_height(reply->feedback, Font::small, area.w - 20) + 16, area.h / 2), 8);
-    ui.fill(box,
-            reply->is_withheld ? frame.theme.inset
-                               : frame.theme.tint(reply->is_passed ? frame.theme.accent : frame.theme.danger),
-            6);
+    const Color color = frame.theme.tint(reply->is_passed ? frame.theme.accent : frame.theme.danger);
+    ui.fill(box, reply->is_withheld ? frame.theme.inset : color, 6);
     ui.paragraph(box.inset(10, 7.5F), reply->feedback, Font::small, frame.theme.ink);
   }
   Rect row = area.take_bottom(30, 10);

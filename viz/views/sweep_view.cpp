@@ -123,7 +123,7 @@ void draw_plot(Frame& frame, Rect area, const Sweep& sweep, const Sweep::Measure
   const double step = step_for(most);
   const auto steps = static_cast<int>(std::ceil(most / step));
   ui.text(area.take_bottom(20), sweep.axes[0].key, Font::small_bold, frame.theme.muted, Align::center);
-  Rect labels = area.take_left(ui.width_of(measure.text(step * steps), Font::small) + 2, 8);
+  const Rect labels = area.take_left(ui.width_of(measure.text(step * steps), Font::small) + 2, 8);
   const Rect below = area.take_bottom(24);
   area.take_top(12);
   const auto y_of = [&](double value) {

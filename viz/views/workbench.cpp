@@ -67,16 +67,11 @@ float height_of(Ui& ui, const CheckResult& check, float width) {
 
 void draw_check(Frame& frame, Rect area, const CheckResult& check, int index) {
   Ui& ui = frame.ui;
+  const Color color = check.is_passed ? frame.theme.accent : frame.theme.danger;
   ui.circle(area.take_left(mark_width).take_top(24).take_left(12).center(), 6,
-            check.is_withheld ? frame.theme.faint
-            : check.is_passed ? frame.theme.accent
-                              : frame.theme.danger);
+            check.is_withheld ? frame.theme.faint : color);
   Rect header = area.take_top(24);
-  const std::string points = check.is_withheld ? "later"
-                             : check.max == 0
-                                 ? "practice"
-                                 : fmt::format("{} of {}", points_text(check.score), points_text(check.max));
-  header.take_right(ui.text(header, points, Font::small, frame.theme.muted, Align::right), gap);
+  header.take_right(ui.text(header, check.score_text(), Font::small, frame.theme.muted, Align::right), gap);
   ui.text(header, check.name, Font::small_bold, frame.theme.ink);
   area.take_top(ui.paragraph(area, check.feedback, Font::small, frame.theme.ink));
   area.take_bottom(gap);
