@@ -44,7 +44,7 @@ class NewContents {
         state.scratch_contents[hashes_.emplace_back(std::to_string(++state.scratch_names_given))] = content;
       return;
     }
-    // A temporary folder cannot be moved.
+    // NOLINTNEXTLINE(modernize-make-unique): a temporary folder cannot be moved.
     staging_.reset(new TemporaryFolder(state.workspace->new_staging_folder()));
     const ContentStore store = state.workspace->store();
     ContentStore::Batch batch(store, staging_->path());

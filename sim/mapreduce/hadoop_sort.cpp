@@ -102,7 +102,8 @@ void quick_sort(Items items, int depth_left) {
 
 void hadoop_sort(std::span<Ranked> items, int tie) {
   if (items.empty()) return;
-  const auto sort = tie == 0 ? quick_sort<Order<0>> : tie < 0 ? quick_sort<Order<-1>> : quick_sort<Order<1>>;
+  const auto with_ties = tie < 0 ? quick_sort<Order<-1>> : quick_sort<Order<1>>;
+  const auto sort = tie == 0 ? quick_sort<Order<0>> : with_ties;
   sort(items, 4 * static_cast<int>(std::bit_width(items.size() - 1)));
 }
 

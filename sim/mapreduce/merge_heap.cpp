@@ -60,6 +60,7 @@ class MergeHeap : public RecordStream {
  public:
   MergeHeap(std::size_t count, Streams streams, const KeyRules& keys) : heads_(std::move(streams), keys) {
     for (std::size_t i = 0; i < count; ++i) {
+      // NOLINTNEXTLINE(misc-const-correctness): one kind of head is changed as it advances.
       typename Heads::Head head = heads_.before_first(i);
       if (!heads_.advance(head)) continue;
       heap_.push_back(head);

@@ -61,9 +61,8 @@ void write_text(Call& call, const Item& item) {
     write_records(call, item);
     return;
   }
-  const Codec codec = start.starts_with("\x1F\x8B") ? Codec::gzip
-                      : start.size() < 2            ? Codec::none
-                                                    : codec_of(item.path);
+  Codec codec = start.size() < 2 ? Codec::none : codec_of(item.path);
+  if (start.starts_with("\x1F\x8B")) codec = Codec::gzip;
   for_each_unpacked(*content, codec, item.shown, [&](std::string_view piece) { write(call.out, piece); });
 }
 

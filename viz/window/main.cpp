@@ -84,6 +84,33 @@ Size parse_size(const std::string& text) {
   return size;
 }
 
+void enter_lesson(const Options& options, Session& session) {
+  if (!session.course().is_open()) throw Error(session.notice()->text);
+  if (options.step) session.course().go_to(*options.step - 1);
+  if (options.checks) session.course().check();
+}
+
+void enter_comparison(const Options& options, Window& window) {
+  Session& session = window.app().session();
+  session.study().compare_with(*options.run);
+  window.wait_for_session();
+  if (session.study().compared() == nullptr) throw Error(session.notice()->text);
+  if (options.seconds) session.study().seek(*options.seconds);
+}
+
+void enter_run(const Options& options, Session& session) {
+  const Replay& replay = session.replay();
+  if (options.seconds) {
+    session.player().seek(
+        replay.at_time(from_seconds(std::min(*options.seconds, to_seconds(replay.timeline().end) + 1))));
+  } else if (options.step || options.screenshot) {
+    session.player().seek(replay.at_step(options.step ? *options.step - 1 : replay.last_step()));
+  }
+  if (options.checks || !options.axes.empty()) session.show(options.checks ? View::check : View::sweep);
+  if (options.checks) session.study().check();
+  if (!options.axes.empty()) session.study().start_sweep(options.axes);
+}
+
 void open_as_asked(const Options& options, Window& window) {
   Session& session = window.app().session();
   const Place place{
@@ -100,35 +127,14 @@ void open_as_asked(const Options& options, Window& window) {
   session.is_presenting = options.is_presenting;
   window.wait_for_session();
   if (options.lesson) {
-    if (!session.course().is_open()) throw Error(session.notice()->text);
-    if (options.step) session.course().go_to(*options.step - 1);
-    if (options.checks) session.course().check();
-    if (options.screenshot) window.wait_for_session();
-    return;
+    enter_lesson(options, session);
+  } else if (options.run || options.scenario) {
+    if (!session.has_run()) throw Error(session.notice()->text);
+    if (session.job() != place.job) fail("--job must be from 1 to {}", session.jobs().size());
+    options.other_run ? enter_comparison(options, window) : enter_run(options, session);
   }
-  if (!options.run && !options.scenario) return;
-  if (!session.has_run()) throw Error(session.notice()->text);
-  if (session.job() != place.job) fail("--job must be from 1 to {}", session.jobs().size());
-
-  if (options.checks || !options.axes.empty()) session.show(options.checks ? View::check : View::sweep);
-  if (options.checks) session.study().check();
-  if (!options.axes.empty()) session.study().start_sweep(options.axes);
-  if (options.other_run) session.study().compare_with(*options.run);
-  // Only a picture has to wait for the repeats.
-  if (options.other_run || options.screenshot) window.wait_for_session();
-  if (options.other_run) {
-    if (session.study().compared() == nullptr) throw Error(session.notice()->text);
-    if (options.seconds) session.study().seek(*options.seconds);
-    return;
-  }
-
-  const Replay& replay = session.replay();
-  if (options.seconds) {
-    session.player().seek(
-        replay.at_time(from_seconds(std::min(*options.seconds, to_seconds(replay.timeline().end) + 1))));
-  } else if (options.step || options.screenshot) {
-    session.player().seek(replay.at_step(options.step ? *options.step - 1 : replay.last_step()));
-  }
+  // Only a picture has to wait for what that has started.
+  if (options.screenshot) window.wait_for_session();
 }
 
 void view(const Options& options) {
