@@ -113,7 +113,7 @@ TEST_F(JavaCommands, CompileSourcesAsPeopleSaveThem) {
 TEST_F(JavaCommands, NameWhatIsWrongWithAProgram) {
   scratch_.write("Pasted.java", "class\xC2\xA0Pasted {}\n");
   EXPECT_THAT(refusal_of("hadoop jar Pasted.java"),
-              AllOf(HasSubstr("Pasted.java:1: error"), HasSubstr("only looks like a space")));
+              AllOf(HasSubstr("Pasted.java:1: error"), HasSubstr("[no-break-space]")));
   scratch_.write("Gbk.java", "class Gbk {}\n// \xB4\xCA\n");
   EXPECT_THAT(refusal_of("hadoop jar Gbk.java"), HasSubstr("line 2 is not UTF-8"));
   EXPECT_THAT(refusal_of("hadoop jar $JAR wordcount input output"),

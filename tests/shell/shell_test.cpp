@@ -298,7 +298,9 @@ TEST(MrlabShell, GivesEachClusterItsOwnHdfsAndHadoop1MakesParents) {
       lab.mrlab({"shell", "--cluster", "hadoop1", "-c",
                  "hadoop fs -mkdir /a/b && hadoop fs -touchz /a/b/c && hadoop dfs -stat %o /a/b/c"});
   EXPECT_EQ(old.out + old.err, "67108864\n");
-  EXPECT_EQ(lab.dfs({"-mkdir", "/a/b"}).err, "mkdir: `hdfs://localhost:9000/a': No such file or directory\n");
+  EXPECT_THAT(
+      lab.dfs({"-mkdir", "/a/b"}).err,
+      testing::StartsWith("mkdir: `hdfs://localhost:9000/a': No such file or directory\nmrlab: add -p"));
 
   lab.write_local("own.toml", "[cluster]\nnodes = 7\n");
   EXPECT_THAT(lab.mrlab({"shell", "--cluster", "own.toml", "-c", "cd / && hdfs dfsadmin -report"}).out,

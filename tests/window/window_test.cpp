@@ -125,8 +125,8 @@ TEST_F(Display, EditingKeepsCharactersThatImGuiCannotHold) {
 
 TEST_F(Display, WorksFromTheKeyboardAlone) {
   open({});
-  // The top bar has five controls, and the second scenario comes after the first.
-  press({"Tab", "Tab", "Tab", "Tab", "Tab", "Tab", "Tab", "Return"});
+  // The top bar has six controls, and the second scenario comes after the first.
+  press({"Tab", "Tab", "Tab", "Tab", "Tab", "Tab", "Tab", "Tab", "Return"});
   EXPECT_TRUE(becomes("title", "A line across two blocks"));
   type("?");
   EXPECT_TRUE(becomes("help", true));

@@ -11,8 +11,10 @@ namespace {
 constexpr std::size_t most_entries = 50;
 
 std::string description_of(const RunInfo& info) {
-  return fmt::format("{}, {} · {}{:.0f} s · {:%d %b %H:%M}", counted(info.maps, "map"),
-                     counted(info.reduces, "reducer"), info.is_estimated() ? "≈" : "",
+  const std::string tasks = info.maps + info.reduces < 10
+                                ? counted(info.maps, "map") + ", " + counted(info.reduces, "reducer")
+                                : counted(info.maps + info.reduces, "task");
+  return fmt::format("{} · {}{:.0f} s · {:%d %b %H:%M}", tasks, info.is_estimated() ? "≈" : "",
                      to_seconds(info.duration),
                      fmt::localtime(static_cast<std::time_t>(info.created_ms / 1000)));
 }

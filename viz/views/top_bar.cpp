@@ -123,7 +123,7 @@ void draw_top_bar(Frame& frame, Rect area) {
   ui.text(logo, "mrlab", Font::title, frame.theme.ink, Align::center);
   if (ui.control("home", logo.inset(0, 8)).is_clicked) frame.ask(Command::show_start);
   const bool has_run = frame.session.has_run();
-  choice_menu(frame, "open", area.take_left(std::clamp(area.w - 895, 130.0F, 290.0F), 14).inset(0, 8),
+  choice_menu(frame, "open", area.take_left(std::clamp(area.w - 925, 130.0F, 290.0F), 14).inset(0, 8),
               has_run ? frame.replay().run().info.title : "Open", things_to_open, true);
   draw_tabs(frame, area);
 

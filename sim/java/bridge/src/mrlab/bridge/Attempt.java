@@ -43,6 +43,8 @@ final class Attempt {
     this.conf = conf;
     loader = new ProgramLoader(conf.getRaw(LocalFiles.CLASS_PATH).lines().toList(), classes);
     conf.setClassLoader(loader);
+    // Hadoop gives the files of a marked iterator the same names in every task.
+    conf.set(MRConfig.LOCAL_DIR, System.getProperty("user.dir") + "-local");
     isMap = request.flag();
     TaskID taskId = new TaskID(
         JobID.forName(conf.get(MRJobConfig.ID)), isMap ? TaskType.MAP : TaskType.REDUCE, request.count());
