@@ -23,6 +23,10 @@ mrlab_library(recording PUBLIC mrlab_scheduler PRIVATE SQLiteCpp PkgConfig::sqli
 mrlab_library(simulation PUBLIC mrlab_scale mrlab_scenario mrlab_analysis mrlab_worker)
 mrlab_library(analysis PUBLIC mrlab_recording)
 
+# What only Linux can do. Each file implements a header of the library that it joins.
+target_sources(mrlab_base PRIVATE linux/platform.cpp)
+target_sources(mrlab_process PRIVATE linux/spawn.cpp)
+
 # A recording shows the source of its job, so each built-in job's file is also compiled in as text.
 set(embedded "#pragma once\n")
 foreach(job wordcount grep sort inverted_index mean top_n secondary_sort join pagerank)
@@ -41,6 +45,7 @@ target_link_libraries(mrlab PRIVATE mrlab_simulation absl::strings CLI11::CLI11 
 add_executable(mrlab-worker worker/main/main.cpp $<TARGET_OBJECTS:mrlab_runtime> $<TARGET_OBJECTS:mrlab_mapreduce>
   $<TARGET_OBJECTS:mrlab_base>)
 target_link_libraries(mrlab-worker PRIVATE mrlab_worker ${CMAKE_DL_LIBS})
+target_compile_definitions(mrlab-worker PRIVATE MRLAB_JOB_VERSION="${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}")
 set_target_properties(mrlab-worker PROPERTIES ENABLE_EXPORTS ON)
 add_dependencies(mrlab mrlab-worker)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-// Past these, mrlab refuses a job. docs/scenarios.md lists them for users.
+// Past these, mrlab refuses a job. docs/limits.md lists them for users.
 namespace mrlab::limits {
 
 inline constexpr int jobs = 100;  // in one run
@@ -17,7 +17,8 @@ inline constexpr std::int64_t estimated_operations = 1'000'000;
 inline constexpr std::int64_t spills = 200'000;
 inline constexpr std::int64_t blocks = 500'000;  // stored, and read by all maps together
 inline constexpr std::int64_t record_bytes = std::int64_t{128} << 20;
-inline constexpr std::int64_t full_bytes = std::int64_t{100} << 40;  // that a sample stands for
+inline constexpr std::int64_t input_bytes = std::int64_t{100} << 30;  // of a run, and of one HDFS file
+inline constexpr std::int64_t full_bytes = std::int64_t{100} << 40;   // that a sample stands for
 inline constexpr std::int64_t scenario_bytes = std::int64_t{16} << 20;
 
 }  // namespace mrlab::limits

@@ -4,7 +4,7 @@
 
 #include <limits>
 
-#include "base/platform.h"
+#include "base/installed.h"
 
 namespace mrlab {
 namespace {
@@ -31,8 +31,7 @@ Box::Box(const Confinement& confinement, const Monitor& monitor) {
   try {
     const Path& folder = folder_.emplace(std::filesystem::temp_directory_path(), "mrlab-box-").path();
     std::vector<std::string> command = confined_command(confinement, folder);
-    command.insert(command.end(),
-                   {platform::executable_path().replace_filename("mrlab"), std::string(box_command)});
+    command.insert(command.end(), {installed_program("mrlab"), std::string(box_command)});
     process_.emplace(
         ChildProcess::Request{command,
                               folder,

@@ -21,6 +21,7 @@ struct Subcommand {
   std::string_view name;
   std::vector<std::string_view> programs;
   std::string_view help;
+  std::string_view example;  // its arguments
   int (*run)(const Scenario& site, Arguments arguments);
 };
 
@@ -58,22 +59,31 @@ int namenode(const Scenario& /*site*/, Arguments arguments) {
 
 std::vector<Subcommand> subcommands_of(std::string_view program) {
   std::vector<Subcommand> all = {
-      {"fs", {"hadoop"}, "work with files; -help lists how", file_shell},
-      {"dfs", {"hdfs", "hadoop"}, "work with files; -help lists how", file_shell},
-      {"jar", {"hadoop", "yarn"}, "run a job", run_jar},
+      {"fs", {"hadoop"}, "work with files; -help lists how", " -put books input", file_shell},
+      {"dfs", {"hdfs", "hadoop"}, "work with files; -help lists how", " -put books input", file_shell},
+      {"jar", {"hadoop", "yarn"}, "run a job", " WordCount.java input counts", run_jar},
       {"classpath",
        {"hdfs", "hadoop", "yarn", "mapred"},
        "print the jars to compile against",
+       "",
        print_class_path},
-      {"streaming", {"mapred"}, "run a job whose mapper and reducer are commands", run_streaming},
-      {"fsck", {"hdfs", "hadoop"}, "show files, blocks and replicas", fsck},
-      {"dfsadmin", {"hdfs", "hadoop"}, "show the DataNodes, with -report", dfsadmin},
-      {"getconf", {"hdfs"}, "print a setting, with -confKey", getconf},
-      {"namenode", {"hdfs", "hadoop"}, "accepts -format, which is never needed", namenode},
-      {"version", {"hdfs", "hadoop", "yarn", "mapred"}, "print the version that is simulated", version}};
+      {"streaming",
+       {"mapred"},
+       "run a job whose mapper and reducer are commands",
+       " -input input -output sizes -mapper cat -reducer wc",
+       run_streaming},
+      {"fsck", {"hdfs", "hadoop"}, "show files, blocks and replicas", " / -files -blocks -locations", fsck},
+      {"dfsadmin", {"hdfs", "hadoop"}, "show the DataNodes, with -report", " -report", dfsadmin},
+      {"getconf", {"hdfs"}, "print a setting, with -confKey", " -confKey dfs.blocksize", getconf},
+      {"namenode", {"hdfs", "hadoop"}, "accepts -format, which is never needed", " -format", namenode},
+      {"version", {"hdfs", "hadoop", "yarn", "mapred"}, "print the version that is simulated", "", version}};
   std::erase_if(
       all, [&](const Subcommand& command) { return std::ranges::count(command.programs, program) == 0; });
   return all;
+}
+
+void print_example(std::ostream& out, std::string_view program, const Subcommand& command) {
+  out << fmt::format("\nExample: mrlab {} {}{}\n", program, command.name, command.example);
 }
 
 void print_usage(std::ostream& out, std::string_view program) {
@@ -88,6 +98,7 @@ int run_hadoop_program(std::string_view program, std::vector<std::string> argume
   const std::string name = arguments.empty() ? "" : arguments.front();
   if (name.empty() || name == "--help" || name == "-help" || name == "-h") {
     print_usage(std::cout, program);
+    print_example(std::cout, program, subcommands_of(program).front());
     return name.empty() ? 1 : 0;
   }
   const std::vector<Subcommand> subcommands = subcommands_of(program);
@@ -102,6 +113,11 @@ int run_hadoop_program(std::string_view program, std::vector<std::string> argume
     std::cerr << "ERROR: mrlab does not support " << in_quotes(fmt::format("{} {}", program, name)) << '\n';
     print_usage(std::cerr, program);
     return 1;
+  }
+  if (arguments.size() == 2 && arguments.back() == "--help") {
+    std::cout << fmt::format("{} {}: {}\n", program, name, subcommand->help);
+    print_example(std::cout, program, *subcommand);
+    return 0;
   }
   const Scenario site = parse_scenario("", "", current_cluster());
   if (program == "hadoop" && std::ranges::count(subcommand->programs, "hdfs") > 0 && name != "version" &&

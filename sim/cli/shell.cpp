@@ -7,6 +7,7 @@
 #include "base/environment.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/installed.h"
 #include "base/platform.h"
 #include "cli/commands.h"
 #include "java/installation.h"
@@ -55,8 +56,7 @@ void lay_out_hadoop_home(const Path& home) {
     link_to_mrlab(home / "bin" / script);  // Hadoop 1 has them here.
   }
   if (java::is_bridge_built()) lay_out_jars(home / "share/hadoop");
-  link_to(platform::executable_path().parent_path().parent_path() / "share/mrlab/assets/java-starter",
-          home / "starter");
+  link_to(installed_share() / "assets/java-starter", home / "starter");
   // Handouts look for this with `find` or `ls`. Only its name counts.
   const Path streaming_jar = home / "share/hadoop/tools/lib/hadoop-streaming-3.4.2.jar";
   make_folders(streaming_jar.parent_path());

@@ -4,13 +4,13 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "base/platform.h"
+#include "base/installed.h"
 #include "cli/commands.h"
 
 namespace mrlab::cli {
 
 void view(std::vector<std::string> arguments) {
-  std::string window = platform::executable_path().replace_filename("mrlab-view");
+  std::string window = installed_program("mrlab-view");
   if (!std::filesystem::exists(window))
     fail("this mrlab was built without its window ({} is missing)", window);
   std::vector<char*> argv = {window.data()};

@@ -63,6 +63,8 @@ class NewContents {
 void check_layout(const std::string& path, std::int64_t size, std::int64_t block_size, int replication) {
   if (replication > most_replicas)
     fail("Requested replication factor of {} exceeds maximum of {} for {}", replication, most_replicas, path);
+  if (size > limits::input_bytes)
+    fail("{} would be over {}, which is the limit", path, byte_size(limits::input_bytes));
   if (replication < 1 || block_size < 1) fail("{} needs a replication and a block size of 1 or more", path);
   if (const std::int64_t blocks = divide_up(size, block_size); blocks > limits::blocks) {
     fail("a block size of {} makes {} blocks of {}, and the limit is {}; raise dfs.blocksize",

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/installed.h"
 #include "base/platform.h"
 #include "grading/authoring.h"
 #include "java/installation.h"
@@ -15,7 +16,7 @@ Files autograder(const Lesson& lesson) {
   const auto offers = [&](Language language) {
     return lesson.write && std::ranges::count(lesson.write->languages, language) > 0;
   };
-  const Path prefix = platform::executable_path().parent_path().parent_path();
+  const Path prefix = installed_prefix();
   Files files;
   add_within(files, "lessons/" + lesson.name, lesson.files);
   for (const char* program : {"bin/mrlab", "bin/mrlab-worker"})

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "analysis/wording.h"
-#include "base/platform.h"
+#include "base/installed.h"
 #include "base/text.h"
 #include "grading/authoring.h"
 #include "lesson/exercises.h"
@@ -78,7 +78,7 @@ std::string question_text(const std::string& question, const Files& templates) {
 Files scaffold(const LessonParts& parts) {
   if (parts.solution.empty() != (!parts.data && !parts.generator))
     fail("give both a solution and its data or generator, or neither");
-  const Path share = platform::executable_path().parent_path().parent_path() / "share/mrlab";
+  const Path share = installed_share();
   const Files templates = read_folder(share / "assets/lesson-template");
   const Lesson model = Lesson::load(share / "lessons/write-wordcount");
   Files files;

@@ -9,7 +9,7 @@
 
 #include "base/environment.h"
 #include "base/error.h"
-#include "base/platform.h"
+#include "base/installed.h"
 
 namespace mrlab::java {
 namespace {
@@ -21,7 +21,7 @@ constexpr int oldest_jdk = 17;
 constexpr int newest_jdk = 22;
 constexpr std::string_view install_advice = "install a JDK from 17 to 22 (on Debian, default-jdk-headless)";
 
-Path bridge_folder() { return platform::executable_path().parent_path().parent_path() / "share/mrlab/java"; }
+Path bridge_folder() { return installed_share() / "java"; }
 Path bridge_jar() { return bridge_folder() / "mrlab-bridge.jar"; }
 
 std::vector<Path> jars_in(const Path& folder) {

@@ -50,5 +50,9 @@ add_custom_target(bridge ALL DEPENDS ${bridge_folder}/classes.jsa ${bridge_folde
 add_dependencies(bridge mrlab)
 
 install(DIRECTORY ${bridge_folder} DESTINATION share/mrlab FILES_MATCHING PATTERN *.jar)
-# An archive holds only for the place where it was made.
-install(CODE "execute_process(COMMAND \"${bridge}/tools/make-archive\" \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}\" \"${Java_JAVA_EXECUTABLE}\")")
+install(PROGRAMS ${bridge}/tools/make-archive DESTINATION share/mrlab/java/tools)
+install(FILES ${bridge}/tools/Training.java DESTINATION share/mrlab/java/tools)
+# An archive holds only for the place where it was made, so a package makes its own once it is there.
+install(CODE "if(\"\$ENV{DESTDIR}\" STREQUAL \"\")
+  execute_process(COMMAND \"${bridge}/tools/make-archive\" \"\${CMAKE_INSTALL_PREFIX}\" \"${Java_JAVA_EXECUTABLE}\" COMMAND_ERROR_IS_FATAL ANY)
+endif()")

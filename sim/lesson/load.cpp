@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "analysis/wording.h"
-#include "base/platform.h"
+#include "base/installed.h"
 #include "base/text.h"
 #include "lesson/lesson.h"
 #include "scenario/toml_table.h"
@@ -23,9 +23,7 @@ constexpr FileLimits lesson_limits = {256 << 20, 10'000};
 constexpr double largest = 1e18;
 constexpr std::int64_t largest_whole = std::numeric_limits<std::int64_t>::max() / 4;
 
-Path bundled_folder() {
-  return platform::executable_path().parent_path().parent_path() / "share/mrlab/lessons";
-}
+Path bundled_folder() { return installed_share() / "lessons"; }
 
 std::vector<std::string> bundled_names() {
   std::vector<std::string> names;

@@ -10,6 +10,8 @@ namespace {
 
 // Sorted order visits memory at random, so reads fetch this many records ahead.
 constexpr std::size_t look_ahead = 16;
+constexpr std::size_t fewest_worth_a_pass = 8;
+constexpr std::size_t deepest_pass = 128;
 
 }  // namespace
 
@@ -42,15 +44,28 @@ void SortBuffer::project_keys() {
   std::vector<Bytes> keys;
   keys.reserve(keys_.size());
   keys_.for_each([&](KeyTable::KeyId /*id*/, const KeyTable::Entry& entry) { keys.push_back(entry.key()); });
-  projections_.reserve(keys.size());
+  projection_starts_.assign(1, 0);
+  projection_starts_.reserve(keys.size() + 1);
   if (!rules_.ranker) {
-    for (const Bytes key : keys) projections_.push_back(rules_.sort_key(key));
+    for (const Bytes key : keys) {
+      projections_.append(rules_.sort_key(key));
+      projection_starts_.push_back(projections_.size());
+    }
     return;
   }
   const KeyRules::Ranking ranking = rules_.ranker(keys);
   tie_ = ranking.tie;
-  for (const std::uint32_t rank : ranking.ranks)
-    store_bytes(projections_.emplace_back(4, '\0').data(), big_endian(rank));
+  for (const std::uint32_t rank : ranking.ranks) {
+    store_bytes(projections_.extend(sizeof rank), big_endian(rank));
+    projection_starts_.push_back(projections_.size());
+  }
+}
+
+std::string_view SortBuffer::order_of(const KeyTable::Entry& entry) const {
+  if (!rules_.has_own_order())
+    return rules_.type == &text_type ? text_payload(entry.key()) : entry.key().substr(4);
+  const std::size_t start = projection_starts_[entry.rank];
+  return {projections_.data() + start, projection_starts_[entry.rank + 1] - start};
 }
 
 void SortBuffer::sort_keys() {
@@ -58,41 +73,52 @@ void SortBuffer::sort_keys() {
   if (has_own_order) project_keys();
   sorted_keys_.reserve(keys_.size());
   keys_.for_each([&](KeyTable::KeyId id, KeyTable::Entry& entry) {
-    const auto partition = static_cast<std::uint64_t>(partition_of(entry));
+    const int partition = partition_of(entry);
     if (has_own_order) entry.rank = sorted_keys_.size();
-    const std::uint64_t prefix =
-        has_own_order ? leading_bytes(projections_[entry.rank]) : rules_.type->prefix(entry.key());
-    sorted_keys_.push_back({.low = prefix << 48 | id, .high = partition << 48 | prefix >> 16});
+    sorted_keys_.push_back(SortKey::of(
+        partition, has_own_order ? leading_bytes(order_of(entry)) : rules_.type->prefix(entry.key()), id));
   });
-  static thread_local const hwy::Sorter vector_sort;
-  vector_sort(reinterpret_cast<hwy::uint128_t*>(sorted_keys_.data()), sorted_keys_.size(),
-              hwy::SortAscending());
+  sort_from(sorted_keys_, 0);
+}
 
-  const auto differ = [](const SortKey& a, const SortKey& b) {
-    return a.high != b.high || (a.low ^ b.low) >> 32 != 0;
-  };
-  const auto is_less = [&](const SortKey& a, const SortKey& b) {
-    if (has_own_order) return projection_of(a) < projection_of(b);
-    return rules_.type->compare(keys_.entry(a.id()).key(), keys_.entry(b.id()).key()) < 0;
-  };
-  for (auto first = sorted_keys_.begin(); first != sorted_keys_.end();) {
+// The keys hold the eight bytes at `depth`, and agree before that. Those that tie go on with the next eight.
+void SortBuffer::sort_from(std::span<SortKey> keys, std::size_t depth) const {
+  static thread_local const hwy::Sorter vector_sort;
+  vector_sort(reinterpret_cast<hwy::uint128_t*>(keys.data()), keys.size(), hwy::SortAscending());
+  const bool has_more_bytes =
+      rules_.sort_key || (!rules_.ranker && (rules_.type == &text_type || rules_.type == &bytes_type));
+  depth += sizeof(std::uint64_t);
+  while (has_more_bytes && !keys.empty()) {
     const auto end =
-        std::find_if(first + 1, sorted_keys_.end(), [&](const SortKey& key) { return differ(*first, key); });
-    if (end - first > 1) std::sort(first, end, is_less);
-    first = end;
+        std::ranges::find_if(keys, [&](const SortKey& key) { return !key.starts_like(keys[0]); });
+    const std::span<SortKey> tied(keys.begin(), end);
+    keys = keys.subspan(tied.size());
+    if (tied.size() < fewest_worth_a_pass || depth > deepest_pass) {
+      std::ranges::sort(tied, {}, [this](const SortKey& key) { return order_of(key); });
+      continue;
+    }
+    for (SortKey& key : tied) {
+      const std::string_view order = order_of(key);
+      key =
+          SortKey::of(key.partition(), leading_bytes(order.substr(std::min(depth, order.size()))), key.id());
+    }
+    sort_from(tied, depth);
   }
 }
 
 // Under a job's own order, different keys may tie. They get the rank of the first of them.
 void SortBuffer::rank_keys() {
-  std::string_view previous;
-  for (std::uint32_t index = 0, rank = 0; index < sorted_keys_.size(); ++index) {
+  std::uint32_t rank = 0;
+  for (std::uint32_t index = 0; index < sorted_keys_.size(); ++index) {
     const SortKey& key = sorted_keys_[index];
-    const bool ties = rules_.has_own_order() &&
-                      std::exchange(previous, projection_of(key)) == projection_of(key) &&
-                      key.partition() == sorted_keys_[rank].partition();
-    if (!ties) rank = index;
+    if (index + look_ahead < sorted_keys_.size())
+      __builtin_prefetch(&keys_.entry(sorted_keys_[index + look_ahead].id()));
+    // Ranking a key forgets its projection, so this looks at the next.
+    const bool ties_with_next = rules_.has_own_order() && index + 1 < sorted_keys_.size() &&
+                                key.starts_like(sorted_keys_[index + 1]) &&
+                                order_of(key) == order_of(sorted_keys_[index + 1]);
     keys_.entry(key.id()).rank = rank;
+    if (!ties_with_next) rank = index + 1;
   }
 }
 

@@ -64,6 +64,12 @@ class SortBuffer : public RecordStream {
 
     KeyTable::KeyId id() const { return static_cast<KeyTable::KeyId>(low); }
     int partition() const { return static_cast<int>(high >> 48); }
+    bool starts_like(const SortKey& other) const {
+      return high == other.high && (low ^ other.low) >> 32 == 0;
+    }
+    static SortKey of(std::uint64_t partition, std::uint64_t prefix, KeyTable::KeyId id) {
+      return {.low = prefix << 48 | id, .high = partition << 48 | prefix >> 16};
+    }
   };
 
   void store_value(Bytes value);
@@ -76,9 +82,10 @@ class SortBuffer : public RecordStream {
   int partition_of(const KeyTable::Entry& entry) const;
   void project_keys();
   void sort_keys();
-  std::string_view projection_of(const SortKey& key) const {
-    return projections_[keys_.entry(key.id()).rank];
-  }
+  void sort_from(std::span<SortKey> keys, std::size_t depth) const;
+  // Bytes that sort as the key does. Not for a type whose prefix is its whole order.
+  std::string_view order_of(const KeyTable::Entry& entry) const;
+  std::string_view order_of(const SortKey& key) const { return order_of(keys_.entry(key.id())); }
   void rank_keys();
   void sort_records();
   // The rank of the key at the read position, or one past the last rank at the end.
@@ -95,8 +102,9 @@ class SortBuffer : public RecordStream {
   std::vector<Tag> tags_;  // for the first records
   bool order_shows_ = false;
 
-  std::vector<std::string>
-      projections_;  // under a job's own order; an entry's rank is its index until it is ranked
+  // Under a job's own order. Until an entry is ranked, its rank is the index of its projection's start.
+  ByteBuffer projections_;
+  std::vector<std::size_t> projection_starts_;
   int tie_ = 0;
   std::vector<SortKey> sorted_keys_;
   std::vector<Ranked> sorted_records_;  // empty when the order of equal keys does not show

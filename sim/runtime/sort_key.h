@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <string>
@@ -17,12 +18,14 @@ class SortKey {
  public:
   SortKey& text(std::string_view part, Order order = Order::ascending) {
     // A zero byte is escaped, so that the two zeros that end the part sort before anything in it.
-    for (const char byte : part) {
-      add(byte, order);
-      if (byte == 0) add(1, order);
+    const std::size_t start = bytes_.size();
+    for (std::size_t zero = 0; (zero = part.find('\0')) != std::string_view::npos;
+         part.remove_prefix(zero + 1))
+      bytes_.append(part, 0, zero + 1) += '\1';
+    bytes_.append(part).append(2, '\0');
+    if (order == Order::descending) {
+      for (std::size_t at = start; at < bytes_.size(); ++at) bytes_[at] = static_cast<char>(~bytes_[at]);
     }
-    add(0, order);
-    add(0, order);
     return *this;
   }
   SortKey& integer(std::int64_t part, Order order = Order::ascending) {
@@ -38,9 +41,10 @@ class SortKey {
  private:
   static constexpr std::uint64_t sign_bit = std::uint64_t{1} << 63;
 
-  void add(char byte, Order order) { bytes_ += order == Order::ascending ? byte : static_cast<char>(~byte); }
   SortKey& add_bits(std::uint64_t bits, Order order) {
-    for (int shift = 56; shift >= 0; shift -= 8) add(static_cast<char>(bits >> shift), order);
+    const auto bytes =
+        std::bit_cast<std::array<char, sizeof bits>>(big_endian(order == Order::ascending ? bits : ~bits));
+    bytes_.append(bytes.data(), bytes.size());
     return *this;
   }
 

@@ -5,7 +5,7 @@
 
 #include "base/environment.h"
 #include "base/error.h"
-#include "base/platform.h"
+#include "base/installed.h"
 #include "base/text.h"
 #include "examples/catalog.h"
 #include "scenario/cluster_fields.h"
@@ -20,9 +20,7 @@ namespace {
 constexpr int deepest_cluster_base = 8;
 constexpr std::string_view default_cluster = "hadoop3";
 
-Path bundled_folder() {
-  return platform::executable_path().parent_path().parent_path() / "share/mrlab/scenarios";
-}
+Path bundled_folder() { return installed_share() / "scenarios"; }
 
 std::vector<std::string> toml_names_in(const Path& folder) {
   std::error_code error;
@@ -160,7 +158,11 @@ void read_job(const toml::table& source, const Path& file, Scenario& scenario) {
   }
   if (path) {
     TomlTable::blame(*table.find("source"), [&] {
-      scenario.use_source(Path(*path).filename(), read_toml_text(file.parent_path() / *path));
+      const Path whole = file.parent_path() / *path;
+      const bool is_compiled = whole.extension() == ".so";
+      if (is_compiled) scenario.side_files.push_back({whole.filename(), content_of_file(whole)});
+      scenario.use_source(whole.filename(), is_compiled ? "// This job came compiled, without its source.\n"
+                                                        : read_toml_text(whole));
     });
   } else if (code) {
     scenario.use_source(name.value_or("job.cpp"), *code);

@@ -7,7 +7,7 @@
 #include <limits>
 #include <thread>
 
-#include "base/platform.h"
+#include "base/installed.h"
 #include "filesystem/paths.h"
 #include "mapreduce/codec.h"
 #include "process/child_process.h"
@@ -40,8 +40,7 @@ void write_records(Call& call, const Item& item) {
   std::string uri;
   for (const char letter : item.volume->uri_of(item.path))
     uri += std::string(std::strchr("*?[]{}\\", letter) != nullptr ? "\\" : "") + letter;
-  ChildProcess java({{platform::executable_path().replace_filename("mrlab"), "hadoop",
-                      "org.apache.hadoop.fs.FsShell", "-text", uri},
+  ChildProcess java({{installed_program("mrlab"), "hadoop", "org.apache.hadoop.fs.FsShell", "-text", uri},
                      std::filesystem::current_path(),
                      {},
                      longest_silence_seconds,

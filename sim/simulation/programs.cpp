@@ -48,7 +48,10 @@ Program program_of(const Scenario& scenario, const std::map<std::string, Content
         };
   }
   monitor.begin("compiling", 1);
-  const Path library = worker::compile(scenario.job, *scenario.source, host.cache_folder, monitor);
+  // A compiled job is among the side files, and so in each worker's folder.
+  const Path library = scenario.job.ends_with(".so") && side_files.contains(scenario.job)
+                           ? Path(".") / scenario.job
+                           : worker::compile(scenario.job, *scenario.source, host.cache_folder, monitor);
   return from_source(
       scenario.job, *scenario.source,
       [=, &monitor, settings = JobSettings::from(scenario.configuration)](const ProgramState& state) {

@@ -102,6 +102,11 @@ class Uploader {
     if (hdfs_.layout().files.size() == limits::maps) {
       fail("the input has over {} files, which is the limit", with_commas(limits::maps));
     }
+    bytes_ += content->size();
+    if (bytes_ > limits::input_bytes) {
+      fail("the input is over {}, which is the limit; run a sample of it with --stands-for",
+           byte_size(limits::input_bytes));
+    }
     if (name.starts_with('/')) {
       hdfs_.create(name, std::move(content), settings_.block_size, settings_.replication);
       placed_files_.push_back(name);
@@ -138,6 +143,7 @@ class Uploader {
   Hdfs& hdfs_;
   std::vector<std::string> folders_;
   std::vector<std::string> placed_files_;
+  std::int64_t bytes_ = 0;
 };
 
 }  // namespace

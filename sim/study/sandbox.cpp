@@ -8,7 +8,7 @@
 
 #include "base/environment.h"
 #include "base/finding.h"
-#include "base/platform.h"
+#include "base/installed.h"
 #include "process/child_process.h"
 #include "simulation/simulation.h"
 #include "study/documents.h"
@@ -56,7 +56,7 @@ class Sandbox {
     // /tmp and /run have the sockets of other programs, which a read-only view would leave open.
     add({"bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL", "--ro-bind",
          "/", "/", "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp", "--tmpfs", "/run", "--clearenv"});
-    const Path prefix = platform::executable_path().parent_path().parent_path();
+    const Path prefix = installed_prefix();
     for (const char* part :
          {"bin", "share/mrlab", "share/mrlab/scenarios", "share/mrlab/assets", "include", "include/mrlab"})
       show(prefix / part);
@@ -82,8 +82,7 @@ class Sandbox {
   FinishedRun run(const Scenario& scenario, int threads, const Monitor& monitor) {
     save_scenario(scenario, folder_.path() / "repeat.toml");
     add({"--bind", folder_.path(), folder_.path(), "--chdir", folder_.path(), "--",
-         platform::executable_path().replace_filename("mrlab"), "run", "./repeat.toml", "--json", "--threads",
-         std::to_string(threads)});
+         installed_program("mrlab"), "run", "./repeat.toml", "--json", "--threads", std::to_string(threads)});
     std::string printed;
     int status = 0;
     try {

@@ -5,7 +5,7 @@
 
 #include <cstdlib>
 
-#include "base/platform.h"
+#include "base/installed.h"
 #include "process/child_process.h"
 #include "runtime/job.h"
 
@@ -30,7 +30,7 @@ std::string first_error(std::string_view output, const std::string& file_name) {
 
 }  // namespace
 
-Path worker_executable() { return platform::executable_path().replace_filename("mrlab-worker"); }
+Path worker_executable() { return installed_program("mrlab-worker"); }
 
 Path compile(const std::string& file_name, const std::string& source, const Path& cache_folder,
              const Monitor& monitor) {
@@ -46,7 +46,7 @@ Path compile(const std::string& file_name, const std::string& source, const Path
   const TemporaryFolder folder(cache_folder, "compile-");
   const std::string name = "./" + Path(file_name).filename().string();
   File::create(folder.path() / name).write_at(0, source);
-  const Path headers = worker_executable().parent_path().parent_path() / "include/mrlab";
+  const Path headers = installed_prefix() / "include/mrlab";
   const char* compiler = std::getenv("CXX");
   std::string output;
   const auto collect = [&](std::string_view bytes) { output += bytes; };

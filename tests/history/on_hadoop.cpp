@@ -12,6 +12,7 @@
 #include <thread>
 
 #include "history/lab.h"
+#include "support/desk.h"
 #include "support/random_text.h"
 
 namespace mrlab::test {
@@ -269,6 +270,16 @@ TEST_F(OnHadoop, WhatOnlyASimulationCanDoIsRefused) {
   expect_refusal({"run", "streaming", "--on", "hadoop"}, "names no YARN");
   environment_["HADOOP_CONF_DIR"] = "";
   expect_refusal({"run", "java", "--on", "hadoop"}, "needs HADOOP_CONF_DIR");
+}
+
+TEST_F(OnHadoop, TheCommandsOfItsPageRun) {
+  const Desk desk;
+  std::string script = blocks_of(MRLAB_SOURCE_DIR "/docs/real-hadoop.md", "sh").at(0);
+  const std::string example = "/etc/hadoop/conf";
+  script.replace(script.find(example), example.size(), cluster_.configuration());
+  const Outcome outcome = desk.typed(script);
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, HasSubstr("The outputs are identical."));
 }
 
 }  // namespace

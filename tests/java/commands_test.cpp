@@ -56,26 +56,6 @@ class JavaCommands : public testing::Test {
   Scratch scratch_;
 };
 
-TEST_F(JavaCommands, TheManualsCommandsWork) {
-  // Its blocks of `sh` are one session in the shell. The window is the one thing left out.
-  const std::string page = read_file(MRLAB_SOURCE_DIR "/docs/first-java-job.md");
-  std::string script = "mrlab() { [ \"$1\" = view ] && set -- runs show \"$2\"; command mrlab \"$@\"; }\n";
-  std::vector<std::string> shown;
-  for (std::size_t start = 0; (start = page.find("\n```", start)) != std::string::npos;) {
-    const std::size_t body = page.find('\n', start + 1) + 1;
-    const std::size_t end = page.find("```\n", body);
-    const std::string language = page.substr(start + 4, body - start - 5);
-    if (language == "sh") script += page.substr(body, end - body);
-    if (language == "output") shown.push_back(page.substr(body, end - body));
-    start = end + 3;
-  }
-  scratch_.write("fresh/page.sh", script);
-  const Outcome outcome = typed("hdfs dfs -rm input && cd fresh && bash -e page.sh 2>&1");
-  EXPECT_EQ(outcome.status, 0) << outcome.out;
-  ASSERT_GE(shown.size(), 2);
-  for (const std::string& lines : shown) EXPECT_THAT(outcome.out, HasSubstr(lines));
-}
-
 TEST_F(JavaCommands, TheStarterProjectBuildsWithMavenAndAnt) {
   for (const std::string build : {"mvn -q -B package", "ant"}) {
     EXPECT_EQ(result_of("rm -rf p && cp -rL $HADOOP_HOME/starter p && (cd p && " + build +

@@ -10,6 +10,7 @@
 
 #include "base/utf8.h"
 #include "viz/model/stand_ins.h"
+#include "viz/ui/imgui_versions.h"
 
 namespace mrlab::viz {
 namespace {
@@ -22,9 +23,9 @@ ImVec2 pixels(Point point, float scale) { return {point.x * scale, point.y * sca
 ImVec2 snapped(float x, float y, float scale) { return {std::round(x * scale), std::round(y * scale)}; }
 
 // How much of `text` is no wider than `width` pixels.
-std::size_t fitting_length(const ImFont& font, std::string_view text, float width) {
+std::size_t fitting_length(ImFont& font, std::string_view text, float width) {
   const char* rest = nullptr;
-  font.CalcTextSizeA(font.FontSize, std::max(width, 0.0F) + 0.01F, 0, text.data(), text.data() + text.size(),
+  font.CalcTextSizeA(size_of(font), std::max(width, 0.0F) + 0.01F, 0, text.data(), text.data() + text.size(),
                      &rest);
   return rest - text.data();
 }
@@ -129,8 +130,8 @@ std::string_view Canvas::drawable(std::string_view text, Font font, std::size_t 
 
 float Canvas::measure(std::string_view drawable_text, Font font) const {
   if (drawable_text.empty()) return 0;
-  const ImFont& face = *fonts_.get(font);
-  return face.CalcTextSizeA(face.FontSize, FLT_MAX, 0, drawable_text.data(),
+  ImFont& face = *fonts_.get(font);
+  return face.CalcTextSizeA(size_of(face), FLT_MAX, 0, drawable_text.data(),
                             drawable_text.data() + drawable_text.size())
              .x /
          scale_;
@@ -140,11 +141,11 @@ float Canvas::width_of(std::string_view text, Font font) {
   return measure(drawable(text, font, most_chars_in_line), font);
 }
 
-float Canvas::line_height(Font font) const { return fonts_.get(font)->FontSize / scale_ * line_spacing; }
+float Canvas::line_height(Font font) const { return size_of(*fonts_.get(font)) / scale_ * line_spacing; }
 
 float Canvas::draw_line(Rect box, std::string_view drawable_text, Font font, Color color, Align align) {
   if (drawable_text.empty() || box.is_empty()) return 0;
-  const ImFont& face = *fonts_.get(font);
+  ImFont& face = *fonts_.get(font);
   std::string shortened;
   float width = measure(drawable_text, font);
   const bool is_cut = width > box.w + 0.5F;
@@ -155,10 +156,10 @@ float Canvas::draw_line(Rect box, std::string_view drawable_text, Font font, Col
     drawable_text = shortened += "…";
     width = measure(drawable_text, font);
   }
-  const float height = face.FontSize / scale_;
+  const float height = size_of(face) / scale_;
   const Rect rect{box.x + (box.w - width) * static_cast<float>(align) / 2, box.y + (box.h - height) / 2,
                   width, height};
-  list_->AddText(&face, face.FontSize, snapped(rect.x, rect.y, scale_), packed(color), drawable_text.data(),
+  list_->AddText(&face, size_of(face), snapped(rect.x, rect.y, scale_), packed(color), drawable_text.data(),
                  drawable_text.data() + drawable_text.size());
   const bool is_clipped =
       rect.bottom() * scale_ > list_->GetClipRectMax().y || rect.y * scale_ < list_->GetClipRectMin().y;

@@ -2,8 +2,6 @@
 
 #include <fontconfig/fontconfig.h>
 #include <freetype/freetype.h>
-#include <imgui.h>
-#include <imgui_freetype.h>
 
 #include <algorithm>
 #include <cmath>
@@ -15,6 +13,12 @@
 #include "base/file.h"
 #include "base/utf8.h"
 #include "viz/model/stand_ins.h"
+#include "viz/ui/imgui_versions.h"
+
+#if !MRLAB_IMGUI_BAKES_ON_DEMAND && __has_include(<imgui_freetype.h>)
+#include <imgui_freetype.h>
+#define MRLAB_IMGUI_HAS_FREETYPE
+#endif
 
 namespace mrlab::viz {
 namespace {
@@ -54,6 +58,22 @@ auto pattern_for(const char* text) {
   return pattern;
 }
 
+void bake([[maybe_unused]] ImFontAtlas& atlas) {
+#ifdef MRLAB_IMGUI_HAS_FREETYPE
+  atlas.FontBuilderIO = ImGuiFreeType::GetBuilderForFreeType();
+  atlas.FontBuilderFlags = ImGuiFreeTypeBuilderFlags_LightHinting;
+#endif
+#if !MRLAB_IMGUI_BAKES_ON_DEMAND
+  // Claiming that the atlas owned the bytes spared it a copy of every file.
+#if IMGUI_VERSION_NUM >= 19190
+  for (ImFontConfig& config : atlas.Sources) config.FontDataOwnedByAtlas = false;
+#else
+  for (ImFontConfig& config : atlas.ConfigData) config.FontDataOwnedByAtlas = false;
+#endif
+  if (!atlas.Build()) fail("cannot build the fonts");
+#endif
+}
+
 }  // namespace
 
 // The system's fonts, found by fontconfig and read once.
@@ -67,6 +87,9 @@ class Fonts::Files {
 
     bool has(char32_t code) const { return FcCharSetHasChar(characters.get(), code) != 0; }
   };
+
+  // Of the characters that each face is to give. The atlas points into these.
+  std::deque<std::vector<ImWchar>> ranges;
 
   Face& named(const char* pattern) {
     Face*& face = named_[pattern];
@@ -148,14 +171,12 @@ bool Fonts::prepare(float scale) {
   missing_glyphs_ = 0;
   ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
   atlas.Clear();
-  atlas.FontBuilderIO = ImGuiFreeType::GetBuilderForFreeType();
-  atlas.FontBuilderFlags = ImGuiFreeTypeBuilderFlags_LightHinting;
 
-  // The atlas reads these when it builds.
-  std::deque<std::vector<ImWchar>> ranges;
+  std::deque<std::vector<ImWchar>>& ranges = files_->ranges;
+  ranges.clear();
   const auto add = [&](Files::Face& face, float size, std::vector<ImWchar> codes, bool is_fallback) {
     ImFontConfig config;
-    config.FontDataOwnedByAtlas = true;
+    config.FontDataOwnedByAtlas = !MRLAB_IMGUI_BAKES_ON_DEMAND;
     config.FontNo = face.index;
     config.MergeMode = is_fallback;
     codes.push_back(0);
@@ -179,9 +200,7 @@ bool Fonts::prepare(float scale) {
     fonts_[font] = add(main, styles[font].size, std::move(codes.extract(&main).mapped()), false);
     for (auto& [face, its_codes] : codes) add(*face, styles[font].size, std::move(its_codes), true);
   }
-  // Claiming that the atlas owned the bytes spared it a copy of every file.
-  for (ImFontConfig& config : atlas.ConfigData) config.FontDataOwnedByAtlas = false;
-  if (!atlas.Build()) fail("cannot build the fonts");
+  bake(atlas);
   scale_ = scale;
   is_stale_ = false;
   return true;

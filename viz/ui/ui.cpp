@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/numbers.h"
+#include "viz/ui/imgui_versions.h"
 
 namespace mrlab::viz {
 namespace {
@@ -172,7 +173,7 @@ Ui::FieldEvents Ui::field(const std::string& id, Rect rect, std::string& text, c
   fonts().note(shown, style.font);
 
   ImGui::PushID(id.c_str());
-  ImGui::PushFont(fonts().get(style.font));
+  push_font(fonts().get(style.font));
   const float padding = style.is_multiline ? 10 * scale() : (rect.h * scale() - ImGui::GetFontSize()) / 2;
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {10 * scale(), padding});
   ImGui::PushStyleVar(ImGuiStyleVar_DisabledAlpha, 1);
@@ -197,9 +198,7 @@ Ui::FieldEvents Ui::field(const std::string& id, Rect rect, std::string& text, c
     ImGui::InputText("##text", &shown, style.selects_all ? ImGuiInputTextFlags_AutoSelectAll : 0);
   }
   events.is_active = ImGui::IsItemActive();
-  events.is_submitted = !style.is_multiline && ImGui::IsItemDeactivated() &&
-                        (ImGui::IsKeyDown(ImGui::GetKeyIndex(ImGuiKey_Enter)) ||
-                         ImGui::IsKeyDown(ImGui::GetKeyIndex(ImGuiKey_KeyPadEnter)));
+  events.is_submitted = !style.is_multiline && ImGui::IsItemDeactivated() && is_enter_down();
   ImGui::EndDisabled();
   ImGui::PopStyleColor(count_of(colors));
   ImGui::PopStyleVar(2);

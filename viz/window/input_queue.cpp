@@ -1,14 +1,15 @@
 #include "viz/window/input_queue.h"
 
 #include <GLFW/glfw3.h>
-#include <backends/imgui_impl_glfw.h>
 #include <fmt/core.h>
 #include <imgui.h>
+#include <imgui_impl_glfw.h>
 
 #include <algorithm>
 #include <map>
 
 #include "base/utf8.h"
+#include "viz/ui/imgui_versions.h"
 
 namespace mrlab::viz {
 namespace {
@@ -73,22 +74,29 @@ InputQueue::InputQueue(GLFWwindow* window, App& app) : window_(window), app_(app
   glfwSetWindowFocusCallback(window, [](GLFWwindow* from, int focused) {
     ImGui_ImplGlfw_WindowFocusCallback(of(from).window_, focused);
   });
+#if MRLAB_IMGUI_QUEUES_INPUT
+  // This queue already gives each frame no more than it can take.
+  ImGui::GetIO().ConfigInputTrickleEventQueue = false;
+  glfwSetCursorPosCallback(window, [](GLFWwindow* from, double x, double y) {
+    ImGui_ImplGlfw_CursorPosCallback(of(from).window_, x, y);
+  });
+#else
   glfwSetCursorPosCallback(window, [](GLFWwindow* from, double /*x*/, double /*y*/) { of(from); });
+#endif
   glfwSetFramebufferSizeCallback(window, [](GLFWwindow* from, int /*width*/, int /*height*/) { of(from); });
   glfwSetWindowRefreshCallback(window, [](GLFWwindow* from) { of(from); });
 
-  ImGuiIO& io = ImGui::GetIO();
-  io.ClipboardUserData = this;
-  io.GetClipboardTextFn = [](void* self) {
-    auto& queue = *static_cast<InputQueue*>(self);
-    const char* text = glfwGetClipboardString(queue.window_);
-    queue.clipboard_ = queue.app_.ui().stand_ins().hide(text != nullptr ? text : "");
-    return queue.clipboard_.c_str();
-  };
-  io.SetClipboardTextFn = [](void* self, const char* text) {
-    auto& queue = *static_cast<InputQueue*>(self);
-    glfwSetClipboardString(queue.window_, queue.app_.ui().stand_ins().restore(text).c_str());
-  };
+  use_clipboard(*this);
+}
+
+const char* InputQueue::paste() {
+  const char* text = glfwGetClipboardString(window_);
+  clipboard_ = app_.ui().stand_ins().hide(text != nullptr ? text : "");
+  return clipboard_.c_str();
+}
+
+void InputQueue::copy(const char* text) {
+  glfwSetClipboardString(window_, app_.ui().stand_ins().restore(text).c_str());
 }
 
 InputQueue::~InputQueue() { ImGui_ImplGlfw_Shutdown(); }
@@ -128,12 +136,11 @@ std::optional<Command> InputQueue::deliver() {
   }
 
   ImGui_ImplGlfw_NewFrame();
-  ImGuiIO& io = ImGui::GetIO();
   if (button) {
     buttons_down_[button->button] = button->action == GLFW_PRESS;
-    io.MousePos = {static_cast<float>(button->x), static_cast<float>(button->y)};
+    put_pointer(static_cast<float>(button->x), static_cast<float>(button->y));
   }
-  std::ranges::copy(buttons_down_, std::begin(io.MouseDown));
+  std::ranges::copy(buttons_down_, std::begin(ImGui::GetIO().MouseDown));
   return command;
 }
 

@@ -28,6 +28,10 @@ class InputQueue {
   // Starts ImGui's input for a frame. Returns the command that a key asked for, if one did.
   std::optional<Command> deliver();
 
+  // The clipboard, for ImGui.
+  const char* paste();
+  void copy(const char* text);
+
  private:
   struct Key {
     int key, scancode, action, mods;

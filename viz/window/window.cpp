@@ -3,14 +3,15 @@
 #define GL_GLEXT_PROTOTYPES
 #define GLFW_INCLUDE_GLEXT
 #include <GLFW/glfw3.h>
-#include <backends/imgui_impl_opengl3.h>
 #include <fmt/core.h>
 #include <imgui.h>
+#include <imgui_impl_opengl3.h>
 #include <stb_image_write.h>
 
 #include <array>
 #include <utility>
 
+#include "viz/ui/imgui_versions.h"
 #include "viz/window/input_queue.h"
 
 namespace mrlab::viz {
@@ -128,18 +129,20 @@ void Window::build_frame(Size size) {
   io.DisplaySize = {static_cast<float>(size.width), static_cast<float>(size.height)};
   io.DisplayFramebufferScale = {1, 1};
   const float scale = app_->scale_for(io.DisplaySize.x, io.DisplaySize.y, density);
-  const bool has_new_fonts = app_->fonts().prepare(scale);
+  [[maybe_unused]] const bool has_new_fonts = app_->fonts().prepare(scale);
   ImGui_ImplOpenGL3_NewFrame();
+#if !MRLAB_IMGUI_BAKES_ON_DEMAND
   if (has_new_fonts) {
     ImGui_ImplOpenGL3_DestroyFontsTexture();
     ImGui_ImplOpenGL3_CreateFontsTexture();
   }
+#endif
   app_->build_frame(scale);
 }
 
 void Window::save_picture(const Path& file, std::optional<Size> size) {
   const Size picture = size.value_or(this->size());
-  ImGui::GetIO().MousePos = {-FLT_MAX, -FLT_MAX};
+  put_pointer(-FLT_MAX, -FLT_MAX);
   do {
     build_frame(picture);
   } while (app_->fonts().is_stale());

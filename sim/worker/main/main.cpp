@@ -163,6 +163,9 @@ void serve(Channel& channel, const char* library) {
 
   void* program = ::dlopen(library, RTLD_NOW);
   if (program == nullptr) throw std::runtime_error(::dlerror());
+  const auto* version = static_cast<const char*>(::dlsym(program, "mrlab_job_version"));
+  if (version != nullptr && std::string_view(version) != MRLAB_JOB_VERSION)
+    throw std::runtime_error(std::string("it was built for mrlab ") + version + "; build it again");
   auto* drive = reinterpret_cast<void (*)(Driver&)>(::dlsym(program, "drive"));
   if (drive == nullptr)
     throw std::runtime_error(

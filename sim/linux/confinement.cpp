@@ -14,7 +14,7 @@
 
 #include "base/environment.h"
 #include "base/error.h"
-#include "base/platform.h"
+#include "base/installed.h"
 
 namespace mrlab {
 namespace {
@@ -28,7 +28,7 @@ void add(Words& command, std::initializer_list<std::string> words) { command.ins
 
 // Of mrlab, only what runs jobs. Its lessons, examples and starter project are solutions.
 void show_mrlab(Words& command) {
-  const Path prefix = platform::executable_path().parent_path().parent_path();
+  const Path prefix = installed_prefix();
   for (const char* part : {"share/mrlab", "include/mrlab"}) add(command, {"--tmpfs", prefix / part});
   for (const char* part :
        {"bin/mrlab", "bin/mrlab-worker", "share/mrlab/java", "share/mrlab/scenarios/clusters",
