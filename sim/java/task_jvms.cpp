@@ -22,8 +22,15 @@ std::vector<std::string> task_options(const Settings& settings, bool is_map, boo
       std::atoll(setting_in(settings, "mapreduce." + role + ".memory.mb", "-1").c_str());
   std::vector<std::string> options = {
       fmt::format("-Xmx{}m", divide_up((memory_mb > 0 ? memory_mb : 1024) * 4, 5))};
-  // The optimising compiler pays for itself only on long work.
-  if (!is_large) options.emplace_back("-XX:TieredStopAtLevel=1");
+  // The optimising compiler pays for itself only on long work, and then only in moderation: it shares the
+  // cores with the tasks.
+  if (is_large) {
+    options.insert(options.end(),
+                   {"-XX:MaxInlineLevel=4", "-XX:FreqInlineSize=120", "-XX:InlineSmallCode=600",
+                    "-XX:LoopUnrollLimit=0", "-XX:LoopOptsCount=5"});
+  } else {
+    options.emplace_back("-XX:TieredStopAtLevel=1");
+  }
   const std::string own = setting_in(settings, "mapreduce." + role + ".java.opts",
                                      setting_in(settings, "mapred.child.java.opts", ""));
   for (const std::string& option : std::vector<std::string>(absl::StrSplit(own, ' ', absl::SkipEmpty()))) {

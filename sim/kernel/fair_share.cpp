@@ -14,6 +14,8 @@ namespace {
 constexpr double longest_run_seconds = 365.0 * 24 * 3600;
 constexpr SimTime shortest_round = from_seconds(0.05);
 constexpr int rounds_in_time_so_far = 250;
+constexpr double rounding_error = 1e-6;
+constexpr double spare_when_nearly_full = 0.1;
 
 }  // namespace
 
@@ -28,7 +30,7 @@ void FairShare::set_capacity(ResourceId id, double capacity, double max_rate) {
   Resource& resource = resources_[id];
   resource.spare += capacity - std::exchange(resource.capacity, capacity);
   resource.max_rate = max_rate;
-  mark_changed(id);
+  mark_changed(id, true);
 }
 
 FairShare::Handle FairShare::start(Demand demand, Action done) {
@@ -41,12 +43,13 @@ FairShare::Handle FairShare::start(Demand demand, Action done) {
   for (std::size_t index = 0; const ResourceId resource : demand.path) {
     resources_[resource].flows.push_back(id);
     resources_[resource].usage += demand.usage_at(index++);
-    mark_changed(resource);
+    // A flow without a limit goes as fast as one of its resources lets it.
+    mark_changed(resource, demand.max_rate == unlimited || demand.path.size() == 1);
   }
   Flow& flow = flows_[id] = {.demand = std::move(demand), .done = std::move(done), .order = ++started_};
   flow.left = flow.demand.amount;
   flow.in_rounds = resources_[flow.demand.path.front()].in_rounds;
-  if (flow.in_rounds) start_between_rounds(id);
+  flow.in_rounds ? start_between_rounds(id) : changes_.started.push_back(id);
   return {id, started_};
 }
 
@@ -58,14 +61,18 @@ void FairShare::cancel(Handle handle) {
   if (is_flowing(handle)) remove(handle.flow);
 }
 
-void FairShare::mark_changed(ResourceId id) {
+void FairShare::mark_changed(ResourceId id, bool may_hold_back) {
   if (resources_[id].in_rounds) {
-    changed_in_round_.push_back(id);
+    changes_in_round_.shared.push_back(id);
     plan_round();
     return;
   }
-  if (changed_.empty()) events_.before_time_advances([this] { rebalance(changed_); });
-  changed_.push_back(id);
+  (may_hold_back ? changes_.shared : changes_.loaded).push_back(id);
+  if (std::exchange(is_rebalance_planned_, true)) return;
+  events_.before_time_advances([this] {
+    is_rebalance_planned_ = false;
+    rebalance(changes_);
+  });
 }
 
 void FairShare::start_between_rounds(FlowId id) {
@@ -92,45 +99,86 @@ void FairShare::play_round() {
   is_round_planned_ = false;
   const auto is_in_rounds = [](const Flow& flow) { return flow.order != 0 && flow.in_rounds; };
   if (std::ranges::any_of(flows_, is_in_rounds)) plan_round();
-  rebalance(changed_in_round_);
+  rebalance(changes_in_round_);
   for (FlowId id = 0; id < count_of(flows_); ++id) {
     if (is_in_rounds(flows_[id]) && !flows_[id].is_listed) list_finish(id);
   }
   arm_alarm();
 }
 
-void FairShare::rebalance(std::vector<ResourceId>& changed) {
-  gather_affected(changed);
-  fill_rates();
+// A resource that is not full holds no flow back, so a change does not spread through it. Without that, the
+// uplinks would make each change one of the whole cluster. If such a resource fills after all, the flows are
+// gathered again, more widely.
+void FairShare::rebalance(Changes& changes) {
+  const auto has_filled = [this](ResourceId id) {
+    const Resource& resource = resources_[id];
+    return !resource.is_whole && resource.room < resource.capacity * rounding_error;
+  };
+  for (const double least_spare : {spare_when_nearly_full, spare_when_nearly_full, unlimited}) {
+    gather_affected(changes, least_spare);
+    fill_rates();
+    const std::size_t before = changes.shared.size();
+    std::ranges::copy_if(affected_resources_, std::back_inserter(changes.shared), has_filled);
+    if (changes.shared.size() == before) break;
+  }
+  changes.started.clear();
+  changes.loaded.clear();
+  changes.shared.clear();
+  for (const FlowId id : affected_flows_) {
+    if (flows_[id].next_rate != flows_[id].rate) set_rate(id, flows_[id].next_rate);
+  }
   for (const ResourceId id : affected_resources_) {
-    listener_(id, 1 - resources_[id].spare / resources_[id].capacity);
+    Resource& resource = resources_[id];
+    resource.spare = resource.room;
+    listener_(id, 1 - resource.spare / resource.capacity);
   }
   arm_alarm();
 }
 
-void FairShare::gather_affected(std::vector<ResourceId>& changed) {
+// Takes the new flows and those of the shared resources, and goes on through those that have less than this
+// share spare.
+void FairShare::gather_affected(const Changes& changes, double least_spare) {
   ++epoch_;
   affected_resources_.clear();
   affected_flows_.clear();
-  while (!changed.empty()) {
-    const ResourceId id = changed.back();
-    changed.pop_back();
-    Resource& resource = resources_[id];
-    if (std::exchange(resource.visited, epoch_) == epoch_) continue;
-    resource.spare = resource.capacity;
-    resource.unfixed = count_of(resource.flows);
-    resource.unfixed_usage = resource.usage;
-    affected_resources_.push_back(id);
-    for (const FlowId flow_id : resource.flows) {
-      Flow& flow = flows_[flow_id];
-      if (std::exchange(flow.visited, epoch_) != epoch_) {
-        flow.fixed = false;
-        flow.limit = flow.demand.max_rate;
-        affected_flows_.push_back(flow_id);
-        changed.insert(changed.end(), flow.demand.path.begin(), flow.demand.path.end());
-      }
-      flow.limit = std::min(flow.limit, resource.max_rate);
-    }
+  waiting_ = changes.shared;
+  for (const ResourceId id : changes.loaded) visit(id);
+  for (const FlowId id : changes.started) {
+    if (flows_[id].order != 0 && !flows_[id].in_rounds) add_affected(id, least_spare);
+  }
+  while (!waiting_.empty()) {
+    Resource& resource = visit(waiting_.back());
+    waiting_.pop_back();
+    if (std::exchange(resource.is_whole, true)) continue;
+    for (const FlowId flow : resource.flows) add_affected(flow, least_spare);
+    resource.room = resource.capacity;
+  }
+}
+
+FairShare::Resource& FairShare::visit(ResourceId id) {
+  Resource& resource = resources_[id];
+  if (std::exchange(resource.visited, epoch_) == epoch_) return resource;
+  resource.is_whole = false;
+  resource.room = resource.spare;
+  resource.unfixed = 0;
+  resource.unfixed_usage = 0;
+  affected_resources_.push_back(id);
+  return resource;
+}
+
+void FairShare::add_affected(FlowId id, double least_spare) {
+  Flow& flow = flows_[id];
+  if (std::exchange(flow.visited, epoch_) == epoch_) return;
+  flow.fixed = false;
+  flow.limit = flow.demand.max_rate;
+  affected_flows_.push_back(id);
+  for (std::size_t index = 0; index < flow.demand.path.size(); ++index) {
+    Resource& resource = visit(flow.demand.path[index]);
+    if (resource.unfixed++ == 0 && resource.spare < least_spare * resource.capacity)
+      waiting_.push_back(flow.demand.path[index]);
+    resource.unfixed_usage += flow.demand.usage_at(index);
+    resource.room += flow.rate * flow.demand.usage_at(index);
+    flow.limit = std::min(flow.limit, resource.max_rate);
   }
 }
 
@@ -138,11 +186,13 @@ void FairShare::gather_affected(std::vector<ResourceId>& changed) {
 // flows first. Fixing only raises other shares, so a stale heap entry is merely too low, and is put back.
 void FairShare::fill_rates() {
   using Share = std::pair<double, int>;
-  const auto share_of = [this](ResourceId id) { return resources_[id].spare / resources_[id].unfixed_usage; };
-  std::priority_queue<Share, std::vector<Share>, std::greater<>> tightest;
+  const auto share_of = [this](ResourceId id) { return resources_[id].room / resources_[id].unfixed_usage; };
+  std::vector<Share> shares;
+  shares.reserve(affected_resources_.size());
   for (const ResourceId id : affected_resources_) {
-    if (resources_[id].unfixed > 0) tightest.emplace(share_of(id), id);
+    if (resources_[id].is_whole && resources_[id].unfixed > 0) shares.emplace_back(share_of(id), id);
   }
+  std::priority_queue tightest(std::greater{}, std::move(shares));
   std::vector<Share> limits;
   for (const FlowId id : affected_flows_) {
     if (flows_[id].limit < unlimited) limits.emplace_back(flows_[id].limit, id);
@@ -150,8 +200,8 @@ void FairShare::fill_rates() {
   std::ranges::sort(limits);
 
   auto slowest = limits.begin();
-  while (!tightest.empty()) {
-    const auto [share, id] = tightest.top();
+  for (unfixed_flows_ = count_of(affected_flows_); unfixed_flows_ > 0;) {
+    const auto [share, id] = tightest.empty() ? Share(unlimited, 0) : tightest.top();
     if (slowest != limits.end() && slowest->first <= share) {
       fix_rate(slowest->second, slowest->first);
       ++slowest;
@@ -170,13 +220,14 @@ void FairShare::fill_rates() {
 void FairShare::fix_rate(FlowId id, double rate) {
   Flow& flow = flows_[id];
   if (std::exchange(flow.fixed, true)) return;
+  flow.next_rate = rate;
+  --unfixed_flows_;
   for (std::size_t index = 0; index < flow.demand.path.size(); ++index) {
     Resource& resource = resources_[flow.demand.path[index]];
-    resource.spare -= rate * flow.demand.usage_at(index);
+    resource.room -= rate * flow.demand.usage_at(index);
     resource.unfixed_usage -= flow.demand.usage_at(index);
     --resource.unfixed;
   }
-  if (rate != flow.rate) set_rate(id, rate);
 }
 
 double FairShare::left_of(const Flow& flow) const {
@@ -211,8 +262,9 @@ Action FairShare::remove(FlowId id) {
     Resource& resource = resources_[flow.demand.path[index]];
     resource.flows.erase(std::ranges::find(resource.flows, id));
     resource.usage = resource.flows.empty() ? 0 : resource.usage - flow.demand.usage_at(index);
+    mark_changed(flow.demand.path[index],
+                 resource.flows.empty() || resource.spare < resource.capacity * rounding_error);
     resource.spare += flow.rate * flow.demand.usage_at(index);
-    mark_changed(flow.demand.path[index]);
   }
   unused_ids_.push_back(id);
   return std::move(flow.done);
@@ -228,7 +280,7 @@ void FairShare::arm_alarm() {
     while (!finishes_.empty() && std::get<SimTime>(*finishes_.begin()) <= first)
       remove(std::get<FlowId>(*finishes_.begin()))();
     alarm_ = SimTime::max();
-    if (changed_.empty()) arm_alarm();
+    if (!is_rebalance_planned_) arm_alarm();
   });
 }
 

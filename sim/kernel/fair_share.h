@@ -59,6 +59,7 @@ class FairShare {
     double left = 0;  // at `settled`
     double rate = 0;
     double limit = 0;
+    double next_rate = 0;
     SimTime settled{};
     SimTime finish{};
     std::uint64_t visited = 0;
@@ -72,7 +73,9 @@ class FairShare {
     bool in_rounds = false;
     std::vector<FlowId> flows;
     std::uint64_t visited = 0;
+    bool is_whole = false;  // all its flows are among the affected
     double spare = 0;
+    double room = 0;   // what is left for the affected flows that have no rate yet
     double usage = 0;  // of all its flows
     int unfixed = 0;
     double unfixed_usage = 0;
@@ -81,12 +84,21 @@ class FairShare {
   bool is_flowing(Handle handle) const {
     return handle.order != 0 && flows_[handle.flow].order == handle.order;
   }
-  void mark_changed(ResourceId id);
+  // What has changed since the rates were last set.
+  struct Changes {
+    std::vector<FlowId> started;
+    std::vector<ResourceId> loaded;  // only their load has changed, unless they fill
+    std::vector<ResourceId> shared;  // their flows may get other rates
+  };
+
+  void mark_changed(ResourceId id, bool may_hold_back);
   void start_between_rounds(FlowId id);
   void plan_round();
   void play_round();
-  void rebalance(std::vector<ResourceId>& changed);
-  void gather_affected(std::vector<ResourceId>& changed);
+  void rebalance(Changes& changes);
+  void gather_affected(const Changes& changes, double least_spare);
+  void add_affected(FlowId id, double least_spare);
+  Resource& visit(ResourceId id);
   void fill_rates();
   void fix_rate(FlowId id, double rate);
   void set_rate(FlowId id, double rate);
@@ -102,16 +114,19 @@ class FairShare {
   std::vector<FlowId> unused_ids_;
   // Of the flows in rounds, only those that end before the next.
   std::set<std::tuple<SimTime, std::uint64_t, FlowId>> finishes_;
-  std::vector<ResourceId> changed_;
-  std::vector<ResourceId> changed_in_round_;
-  // The connected component that one rebalance() solves.
+  Changes changes_;
+  Changes changes_in_round_;
+  // What one rebalance() solves.
+  std::vector<ResourceId> waiting_;
   std::vector<ResourceId> affected_resources_;
   std::vector<FlowId> affected_flows_;
+  int unfixed_flows_ = 0;
   std::uint64_t started_ = 0;
   std::uint64_t epoch_ = 0;
   SimTime alarm_ = SimTime::max();
   SimTime next_round_{};
   bool is_round_planned_ = false;
+  bool is_rebalance_planned_ = false;
 };
 
 }  // namespace mrlab

@@ -92,7 +92,8 @@ class JavaProgram {
 
   FinishedRun run() {
     if (processes_.runs == 0)
-      processes_.task_jvms.start_ahead(java::task_options(scenario_.configuration.values(), true, false));
+      processes_.task_jvms.start_ahead(
+          java::task_options(scenario_.configuration.values(), true, seems_large()));
     Writer start = start_message();
     if (!processes_.driver) {
       processes_.driver.emplace(processes_.site,
@@ -125,6 +126,17 @@ class JavaProgram {
   }
 
  private:
+  // Whether an argument names much data. A wrong guess costs the start of a JVM.
+  bool seems_large() const {
+    return std::ranges::any_of(spec_.arguments, [this](const std::string& argument) {
+      try {
+        return file_system_.usage(file_system_.absolute(argument)).bytes >= large_input_bytes;
+      } catch (const Error&) {
+        return false;
+      }
+    });
+  }
+
   std::vector<std::string> driver_options() const {
     std::vector<std::string> options = {"-XX:TieredStopAtLevel=1"};
     if (shell_ == nullptr) return options;

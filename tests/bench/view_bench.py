@@ -9,7 +9,7 @@ from pathlib import Path
 from growth_bench import with_runs
 from harness import Bench, heading, row
 
-LIMITS_MS = {"open": 300, "seek,": 16, "frame,": 4, "follow": 16, "edit": 100, "start": 300, "search": 300}
+LIMITS_MS = {"open": 300, "seek,": 16, "frame,": 4, "follow": 16, "edit": 100, "start": 300, "search": 500}
 
 
 def idle_share(bench: Bench) -> float:

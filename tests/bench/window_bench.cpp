@@ -25,6 +25,10 @@ class WindowBench {
   void run(const std::string& reference) {
     Session& session = app_.session();
     frame();
+    report("start screen's runs", 5, [&](int /*round*/) {
+      session.shelf().refresh();
+      finish_loading();
+    });
     report("open the run", 5, [&](int /*round*/) {
       session.open_run(reference);
       finish_loading();
@@ -43,8 +47,12 @@ class WindowBench {
       report(fmt::format("frame, {}", name_of(view)), 600, [&](int /*round*/) { session.update(1.0 / 60); });
     }
     session.show(View::flow);
-    report("follow a key", 20,
-           [&](int /*round*/) { session.follow(random.pick(session.replay().work().pairs).key); });
+    if (const std::vector<Pair>& pairs = session.replay().work().pairs; !pairs.empty())
+      report("follow a key", 20, [&](int /*round*/) { session.follow(random.pick(pairs).key); });
+    report("search all runs", 5, [&](int round) {
+      session.shelf().search(fmt::format("absent{}", round));
+      finish_loading();
+    });
 
     session.open_scenario("wordcount");
     finish_loading();
@@ -66,7 +74,7 @@ class WindowBench {
   }
 
   void finish_loading() {
-    while (app_.session().is_busy()) {
+    while (!app_.session().is_settled()) {
       woken_.acquire();
       app_.session().update(0);
     }

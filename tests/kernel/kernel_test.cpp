@@ -130,14 +130,14 @@ TEST(FairShare, FollowsCancelsNewCapacitiesAndUsage) {
 
 TEST(FairShare, AgreesWithTheDefinitionOnRandomFlows) {
   Random random(1, "fair share");
-  for (int round = 0; round < 300; ++round) {
+  for (int round = 0; round < 3000; ++round) {
     std::vector<double> capacities(1 + random.below(8));
-    for (double& capacity : capacities) capacity = 1 + random.below(20);
+    for (double& capacity : capacities) capacity = (1 + random.below(20)) * (random.below(3) == 0 ? 4 : 1);
     std::vector<Arrival> arrivals(1 + random.below(25));
     for (auto& [at, demand] : arrivals) {
       at = random.below(6);
       demand.amount = random.below(40);
-      if (random.below(3) == 0) demand.max_rate = 0.5 + random.below(4);
+      if (random.below(3) <= round % 3) demand.max_rate = 0.5 + random.below(4);
       for (int hop = random.below(3); hop >= 0; --hop)
         demand.path.push_back(random.below(static_cast<int>(capacities.size())));
     }
