@@ -12,7 +12,9 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/interrupt.h"
 #include "base/platform.h"
+#include "base/text.h"
 
 namespace mrlab {
 
@@ -56,6 +58,7 @@ File::Version File::version() const {
 }
 
 void File::read_at(std::int64_t offset, std::span<char> into) const {
+  interrupt::throw_if_pending();
   while (!into.empty()) {
     const ssize_t count = ::pread(descriptor_, into.data(), into.size(), offset);
     if (count < 0) fail_with_errno("read", path_);
@@ -66,6 +69,7 @@ void File::read_at(std::int64_t offset, std::span<char> into) const {
 }
 
 void File::write_at(std::int64_t offset, std::string_view bytes) const {
+  interrupt::throw_if_pending();
   while (!bytes.empty()) {
     const ssize_t count = ::pwrite(descriptor_, bytes.data(), bytes.size(), offset);
     if (count < 0) fail_with_errno("write", path_);
@@ -94,7 +98,10 @@ bool File::try_lock_exclusive() const { return ::flock(descriptor_, LOCK_EX | LO
 
 std::string read_file(const Path& path) {
   const File file = File::open(path);
-  std::string bytes(file.version().size, '\0');
+  constexpr std::int64_t largest = std::int64_t{2} << 30;
+  const std::int64_t size = file.version().size;
+  if (size > largest) fail("{} is over {}, which is the limit", path.string(), byte_size(largest));
+  std::string bytes(size, '\0');
   file.read_at(0, bytes);
   return bytes;
 }
@@ -127,13 +134,18 @@ void make_folders(const Path& path) {
 
 TemporaryFolder::TemporaryFolder(const Path& parent, std::string_view prefix) {
   std::string name = parent / (std::string(prefix) + "XXXXXX");
-  if (::mkdtemp(name.data()) == nullptr) fail_with_errno("write in", parent);
+  interrupt::hold();
+  if (::mkdtemp(name.data()) == nullptr) {
+    interrupt::release();
+    fail_with_errno("write in", parent);
+  }
   path_ = name;
 }
 
 TemporaryFolder::~TemporaryFolder() {
   std::error_code ignored;
   std::filesystem::remove_all(path_, ignored);
+  interrupt::release();
 }
 
 }  // namespace mrlab

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/interrupt.h"
 #include "base/program.h"
 #include "base/text.h"
 #include "box/box.h"
@@ -272,10 +273,6 @@ void add_shell(CLI::App& app, ShellOptions& options) {
 void run_own_command(int argc, char** argv) {
   const std::string_view first = argc > 1 ? argv[1] : "--help";
   if (first == "view") view({argv + 2, argv + argc});
-  if (first == box_command) {
-    serve_box();
-    return;
-  }
 
   CLI::App app("A Hadoop cluster that you can see inside.", "mrlab");
   app.set_version_flag("--version", "mrlab " MRLAB_VERSION);
@@ -318,6 +315,11 @@ int dispatch(int argc, char** argv) {
   const auto is_hadoop_program = [](std::string_view name) {
     return std::ranges::count(hadoop_programs, name) > 0;
   };
+  if (argc > 1 && argv[1] == box_command) {
+    serve_box();
+    return 0;
+  }
+  interrupt::handle_with(interrupt::end_after_cleaning_up);
   const std::string called_as = Path(argv[0]).filename();
   if (is_hadoop_program(called_as)) return run_hadoop_program(called_as, {argv + 1, argv + argc});
   if (argc > 1 && is_hadoop_program(argv[1])) return run_hadoop_program(argv[1], {argv + 2, argv + argc});

@@ -4,9 +4,10 @@
 
 #include <chrono>
 #include <condition_variable>
-#include <csignal>
 #include <cstdio>
 #include <mutex>
+
+#include "base/interrupt.h"
 
 namespace mrlab::cli {
 namespace {
@@ -16,13 +17,6 @@ using namespace std::chrono_literals;
 constexpr int bar_cells = 20;
 
 std::atomic<Monitor*> monitor_to_cancel = nullptr;
-
-void handle_stop_signals(void (*handler)(int)) {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    // A signal that the caller ignores, as nohup does, stays ignored.
-    if (std::signal(signal, handler) == SIG_IGN) std::signal(signal, SIG_IGN);
-  }
-}
 
 // A terminal gets one line that is rewritten. A log gets a new line now and then.
 void report_until_stopped(const std::stop_token& stop, const Monitor& monitor) {
@@ -50,9 +44,9 @@ void report_until_stopped(const std::stop_token& stop, const Monitor& monitor) {
 
 TerminalMonitor::TerminalMonitor() : reporter_(report_until_stopped, std::cref(monitor_)) {
   monitor_to_cancel = &monitor_;
-  handle_stop_signals([](int /*signal*/) { monitor_to_cancel.load()->cancel(); });
+  interrupt::handle_with([](int /*signal*/) { monitor_to_cancel.load()->cancel(); });
 }
 
-TerminalMonitor::~TerminalMonitor() { handle_stop_signals(SIG_DFL); }
+TerminalMonitor::~TerminalMonitor() { interrupt::handle_with(interrupt::end_after_cleaning_up); }
 
 }  // namespace mrlab::cli

@@ -13,6 +13,7 @@ namespace mrlab {
 namespace {
 
 constexpr std::size_t most_alternatives = 100'000;
+constexpr std::size_t most_bytes_written_out = 64 << 20;
 
 // While this lives, fnmatch() on this thread takes a UTF-8 sequence for one character.
 class Utf8Locale {
@@ -58,6 +59,7 @@ std::vector<std::size_t> group_cuts(const std::string& pattern, std::size_t open
 
 std::vector<std::string> without_groups(const std::string& whole) {
   std::vector<std::string> done;
+  std::size_t bytes = 0;
   for (std::vector<std::string> waiting = {whole}; !waiting.empty();) {
     const std::string pattern = std::move(waiting.back());
     waiting.pop_back();
@@ -67,7 +69,7 @@ std::vector<std::string> without_groups(const std::string& whole) {
       if (bracket != std::string::npos && find_unescaped(pattern, "]", bracket) == std::string::npos)
         fail_unclosed("character class", pattern);
       done.push_back(pattern);
-      if (done.size() > most_alternatives) fail("Illegal file pattern: it has too many alternatives");
+
       continue;
     }
     const std::vector<std::size_t> cuts = group_cuts(pattern, open);
@@ -75,6 +77,9 @@ std::vector<std::string> without_groups(const std::string& whole) {
       waiting.push_back(pattern.substr(0, open) + pattern.substr(start, cut - start) +
                         pattern.substr(cuts.back() + 1));
       start = cut + 1;
+      bytes += waiting.back().size();
+      if (done.size() + waiting.size() > most_alternatives || bytes > most_bytes_written_out)
+        fail("Illegal file pattern: it has too many alternatives");
     }
   }
   return done;

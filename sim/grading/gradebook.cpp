@@ -38,6 +38,9 @@ bool is_same_name(const std::string& one, const std::string& other) {
 
 Gradebook::Gradebook(const Path& file, const Lesson& lesson, const std::optional<std::string>& column)
     : points_(lesson.points()) {
+  constexpr std::int64_t largest = 16 << 20;
+  if (File::open(file).version().size > largest)
+    fail("{} is over {}, too large for a gradebook", file.string(), byte_size(largest));
   const std::string bytes = read_file(file);
   try {
     if (bytes.starts_with("PK\x03\x04")) fail("it is a spreadsheet's own file; save it as CSV");

@@ -1,5 +1,5 @@
 find_package(pugixml REQUIRED)
-target_link_libraries(mrlab_scenario PRIVATE absl::strings pugixml::pugixml)
+target_link_libraries(mrlab_scenario PRIVATE absl::strings pugixml::pugixml PkgConfig::re2)
 mrlab_library(history PUBLIC mrlab_simulation PRIVATE absl::strings absl::time nlohmann_json::nlohmann_json PkgConfig::re2)
 mrlab_library(calibration PUBLIC mrlab_history)
 target_link_libraries(mrlab PRIVATE mrlab_calibration)

@@ -1,6 +1,7 @@
 #include "scenario/toml_table.h"
 
 #include <fmt/ranges.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <sstream>
@@ -27,6 +28,10 @@ toml::table TomlTable::parse(std::string_view text, const Path& file) {
   if (!is_utf8(text) || text.find('\0') != std::string_view::npos) {
     fail("{} is not UTF-8 text; save it as UTF-8", file.string());
   }
+  // toml++ limits the nesting of values, but not that of dotted keys, which would overflow the stack.
+  static const RE2 deep_key(R"((?:\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*){32}[=\]])");
+  if (RE2::PartialMatch({text.data(), text.size()}, deep_key))
+    fail("{} has a key that nests over 32 tables, which is the limit", file.string());
   try {
     return toml::parse(text, file.string());
   } catch (const toml::parse_error& error) {

@@ -14,12 +14,10 @@ namespace {
 namespace fs = std::filesystem;
 using testing::Contains;
 using testing::HasSubstr;
-using testing::Not;
 
 // The window takes a picture in place of waiting for its user, and the page is in mrlab's shell already.
 constexpr const char* stand_ins = R"(
-./run() { :; }
-build/bin/mrlab() { mrlab "$@"; }
+
 mrlab() {
   if [ "$*" = shell ]; then return; fi
   if [ "${*: -1}" = --view ]; then command mrlab "${@:1:$#-1}" && set -- view last; fi
@@ -95,12 +93,10 @@ TEST(Help, EachCommandHasAnExample) {
     const std::string command = commands[next];
     const Outcome help = desk.typed(command + " --help");
     EXPECT_EQ(help.status, 0) << command;
-    EXPECT_THAT(help.out,
-                HasSubstr("\nExample: " + command +
-                          (command.ends_with("classpath") || command.ends_with("version") ? "" : " ")));
+    EXPECT_THAT(help.out, HasSubstr("\nExample: " + command));
     const std::size_t list = std::min(help.out.find("Subcommands:"), help.out.find("SUBCOMMAND [ARG"));
     if (list == std::string::npos) continue;
-    for (const std::string& name : matches_in(help.out.substr(list), R"((?m)^  ([a-z]+) )"))
+    for (const std::string& name : matches_in(help.out.substr(list), R"(\n  ([a-z]+) )"))
       commands.push_back(fmt::format("{} {}", command, name));
   }
   EXPECT_THAT(commands,

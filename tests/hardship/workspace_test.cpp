@@ -7,8 +7,6 @@
 namespace mrlab::test {
 namespace {
 
-using testing::HasSubstr;
-
 TEST_F(Keepsakes, TenCommandsAtOnceBesideAnOpenWindow) {
   const std::string counts_agree = " | cmp - counts/part-r-00000";
   const std::vector<std::string> lines = {
@@ -108,6 +106,7 @@ with zipfile.ZipFile("bomb.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as 
       {"mrlab runs import deep.jhist", "cannot import"},
       {"mrlab runs import huge.txt", "64 MB"},
       {"mrlab lesson start bomb.zip work", "MB"},
+      {"mv huge.txt huge.zip; mrlab grade counters huge.zip || { mv huge.zip huge.txt; false; }", "2 GB"},
       {"mrlab grade counters submissions --gradebook huge.txt", "MB"},
       {"mrlab sweep wordcount --vary seed=$(seq -s, 1 100) --vary nodes=$(seq -s, 1 100)", "limit"}};
   for (const auto& [line, cause] : refusals) {

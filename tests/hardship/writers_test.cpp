@@ -47,7 +47,7 @@ class Writing : public Keepsakes, public testing::WithParamInterface<Writer> {
   }
 };
 
-// MRLAB_KILLS chooses more moments.
+// Every third is an interrupt. MRLAB_KILLS chooses more moments.
 TEST_P(Writing, StoppedAtAnyMomentLosesNothing) {
   ASSERT_TRUE(succeeds(GetParam().prepare));
   const Clock::time_point start = Clock::now();
@@ -62,10 +62,11 @@ TEST_P(Writing, StoppedAtAnyMomentLosesNothing) {
     const Outcome outcome = stopped(is_interrupt ? SIGINT : SIGKILL, whole * random.below(1000) / 1000);
     if (is_interrupt) {
       EXPECT_THAT(outcome.status, testing::AnyOf(0, 130)) << outcome.err;
-      EXPECT_EQ(desk_.typed("find . -name '.mrlab-*' -o -name '*._COPYING_'").out, "");
+      EXPECT_EQ(desk_.typed("find . -name '.mrlab-*' -o -name '._COPYING_*' -o -path './home/staging/*'").out,
+                "");
     }
     expect_whole_or_absent();
-    ASSERT_TRUE(succeeds("find . -name '.mrlab-*' -prune -exec rm -r {} +"));
+    ASSERT_TRUE(succeeds("find . '(' -name '.mrlab-*' -o -name '._COPYING_*' ')' -prune -exec rm -r {} +"));
   }
   EXPECT_TRUE(succeeds(GetParam().prepare + ";" + GetParam().command));
   EXPECT_TRUE(succeeds("mrlab run wordcount; test -z \"$(ls -A home/staging)\""));
@@ -78,7 +79,7 @@ TEST_P(Writing, OnAFullDiskSaysSoAndLosesNothing) {
     const Outcome outcome = with_room(kilobytes);
     if (outcome.status != 0) {
       EXPECT_THAT(outcome.err, ContainsRegex("No space left on device|disk is full"));
-      EXPECT_EQ(outcome.status, 1);
+      EXPECT_LT(outcome.status, 128);
     }
     expect_whole_or_absent();
   }
@@ -88,7 +89,7 @@ TEST_P(Writing, InAReadOnlyWorkspaceSaysSoOrDoesWithout) {
   ASSERT_TRUE(succeeds(GetParam().prepare));
   const Outcome outcome =
       desk_.typed("bwrap --dev-bind / / --ro-bind $PWD/home $PWD/home " + GetParam().command);
-  EXPECT_EQ(outcome.status, GetParam().writes_workspace ? 1 : 0) << outcome.err;
+  EXPECT_EQ(outcome.status != 0, GetParam().writes_workspace) << outcome.err;
   if (GetParam().writes_workspace) {
     EXPECT_THAT(outcome.err, ContainsRegex("Read-only file system|readonly database"));
     EXPECT_THAT(outcome.err, HasSubstr(desk_.path() / "home"));

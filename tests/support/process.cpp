@@ -4,17 +4,30 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <cstdlib>
 
 namespace mrlab::test {
+namespace {
+
+constexpr std::array stream_names = {"in", "out", "err"};
+
+// The child may be killed before it has done anything.
+pid_t fork_with_streams(const Path& folder) {
+  for (const char* name : stream_names) File::create(folder / name);
+  return ::fork();
+}
+
+}  // namespace
 
 Process::Process(const std::vector<std::string>& command,
                  const std::map<std::string, std::string>& environment)
-    : streams_(std::filesystem::temp_directory_path(), "mrlab-process-"), id_(::fork()) {
+    : streams_(std::filesystem::temp_directory_path(), "mrlab-process-"),
+      id_(fork_with_streams(streams_.path())) {
   if (id_ != 0) return;
-  for (int stream = 0; const char* name : {"in", "out", "err"}) {
-    const int file = ::open((streams_.path() / name).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+  for (int stream = 0; const char* name : stream_names) {
+    const int file = ::open((streams_.path() / name).c_str(), O_RDWR | O_CLOEXEC);
     if (file < 0 || ::dup2(file, stream++) < 0) ::_exit(126);
   }
   std::signal(SIGINT, SIG_DFL);
