@@ -24,7 +24,7 @@ if(MRLAB_WARNINGS_AS_ERRORS)
 endif()
 
 if(MRLAB_SANITIZERS)
-  add_compile_options(-O1 -g1 -fsanitize=${MRLAB_SANITIZERS} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_compile_options(-O1 -g1 -fsanitize=${MRLAB_SANITIZERS} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -w)
   add_link_options(-fsanitize=${MRLAB_SANITIZERS})
 endif()
 

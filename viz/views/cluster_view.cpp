@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <set>
 #include <utility>
 
@@ -13,13 +12,12 @@
 #include "viz/model/cluster_layout.h"
 #include "viz/model/glossary.h"
 #include "viz/model/what_if.h"
+#include "viz/views/cluster_arrows.h"
 #include "viz/views/views.h"
 
 namespace mrlab::viz {
 namespace {
 
-constexpr int most_transfers_drawn = 150;
-constexpr int most_transfers_labelled = 6;
 constexpr float pill_gap = 4;
 
 // Hands out places for pills, left to right and row by row.
@@ -65,23 +63,9 @@ class ClusterPainter {
   }
 
   void paint() {
-    // In a large cluster, only the focused attempt's arrows can be told apart.
-    const bool is_large = topology_.nodes() > most_nodes_in_detail;
-    const std::vector<TransferId> flying = transfers_in_flight(
-        replay_, is_large ? replay_.index().spans_of_attempt[focus_] : std::span<const SpanId>(running_),
-        time_, most_transfers_drawn);
-    const std::vector<const Incident*> copies =
-        copies_in_flight(replay_, time_, is_large ? 0 : most_transfers_drawn);
-    if (flying.empty() && copies.empty())
-      ui_.text(layout_.network,
-               is_real() ? "A history has no reads, fetches or writes."
-                         : "Nothing is being read, fetched or written.",
-               Font::small, theme_.muted, Align::center);
     for (RackId rack = 0; rack < topology_.racks(); ++rack) draw_rack(rack);
     for (NodeId node = 0; node < topology_.nodes(); ++node) draw_node(node);
-    for (const TransferId id : flying)
-      draw_transfer(timeline_.transfers[id], count_of(flying) <= most_transfers_labelled);
-    for (const Incident* copy : copies) draw_copy(*copy, count_of(copies) <= most_transfers_labelled);
+    draw_cluster_arrows(frame_, layout_, running_);
   }
 
  private:
@@ -286,58 +270,6 @@ class ClusterPainter {
     }
   }
 
-  void draw_transfer(const Transfer& transfer, bool is_labelled) {
-    const TaskId task = *attempt_of(transfer.span).task;
-    const Color color = theme_.of(transfer.kind);
-    const bool is_lit = path_ != nullptr && path_->has_task(task) &&
-                        (transfer.maps.empty() || std::ranges::any_of(transfer.maps, [this](TaskId map) {
-                           return path_->has_task(map);
-                         }));
-    const auto done =
-        static_cast<float>(ratio((time_ - transfer.start).count(), (transfer.end - transfer.start).count()));
-    NodeId sender = transfer.source;
-    for (const NodeId target : transfer.targets) {
-      const std::optional<Route> route = route_between(layout_, std::exchange(sender, target), target);
-      if (!route) continue;
-      draw_arrow(*route, color, is_lit, done);
-      if (is_labelled)
-        draw_tag(*route,
-                 fmt::format("{} {}{}", name_of(transfer.kind), frame_.about(), byte_size(transfer.bytes)),
-                 color);
-    }
-  }
-
-  void draw_copy(const Incident& copy, bool is_labelled) {
-    const std::optional<Route> route = route_between(layout_, *copy.source, copy.node);
-    if (!route) return;
-    draw_arrow(*route, theme_.accent, false,
-               static_cast<float>(ratio((time_ - copy.since).count(), (copy.at - copy.since).count())));
-    if (is_labelled) draw_tag(*route, "copy " + short_block_name(replay_, *copy.block), theme_.accent);
-  }
-
-  void draw_tag(const Route& route, const std::string& label, Color color) {
-    const Point middle = route.at(0.5F);
-    const Canvas::Overlay above(ui_);
-    const Rect tag = Rect{middle.x, middle.y, 0, 0}.centered(ui_.width_of(label, Font::tiny) + 12, 18);
-    if (std::ranges::any_of(tags_, [&](const Rect& other) { return !tag.within(other).is_empty(); })) return;
-    tags_.push_back(tag);
-    ui_.fill(tag, color, 9);
-    ui_.text(tag, label, Font::tiny, color.ink(), Align::center);
-  }
-
-  void draw_arrow(const Route& route, Color color, bool is_lit, float done) {
-    const float thickness = layout_.network.is_empty() ? 1.5F : 3.0F;
-    if (is_lit) ui_.curve(route.from, route.bend_from, route.bend_to, route.to, theme_.ink, thickness + 3);
-    ui_.curve(route.from, route.bend_from, route.bend_to, route.to, color, thickness);
-    const float size =
-        2.2F * thickness / std::hypot(route.to.x - route.bend_to.x, route.to.y - route.bend_to.y);
-    const Point way = {(route.to.x - route.bend_to.x) * size, (route.to.y - route.bend_to.y) * size};
-    ui_.triangle({route.to.x + way.x, route.to.y + way.y},
-                 {route.to.x - way.x - way.y, route.to.y - way.y + way.x},
-                 {route.to.x - way.x + way.y, route.to.y - way.y - way.x}, color);
-    if (done < 1) ui_.circle(route.at(done), 1.8F * thickness, color);
-  }
-
   Frame& frame_;
   Ui& ui_;
   const Theme& theme_;
@@ -351,7 +283,6 @@ class ClusterPainter {
   std::vector<SpanId> running_;
   Buckets running_on_;
   bool names_racks_ = has_true_racks(replay_.run());
-  std::vector<Rect> tags_;
   std::set<std::pair<BlockId, NodeId>> replicas_read_;
 };
 
