@@ -5,6 +5,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 #include <tuple>
@@ -31,10 +32,19 @@ bool is_double_byte(std::string_view text) {
   return pairs > 2 * odd;
 }
 
-// Whether the code has made replacement characters of the input, or has failed on it.
+// Without a byte order mark: lines end in two bytes, and ASCII has a zero in every other.
+bool looks_like_utf16(std::string_view text) {
+  std::array<std::size_t, 2> zeros{};
+  for (std::size_t at = 0; at < text.size(); ++at) zeros[at % 2] += text[at] == 0 ? 1 : 0;
+  return std::ranges::min(zeros) == 0 && std::ranges::max(zeros) > text.size() / 4 &&
+         text.find('\n') != std::string_view::npos;
+}
+
+// Whether the code has made replacement characters of the input, has taken in zero bytes, or has failed on
+// it.
 bool has_misread(const JobWork& work) {
   const auto is_spoilt = [](const Pair& pair) {
-    return pair.key.find(replacement) != std::string::npos ||
+    return pair.key.find('\0') != std::string::npos || pair.key.find(replacement) != std::string::npos ||
            pair.value.find(replacement) != std::string::npos;
   };
   return std::ranges::any_of(work.pairs, is_spoilt) ||
@@ -45,10 +55,12 @@ bool has_misread(const JobWork& work) {
 void examine_encoding(Case& job, FileId file) {
   const std::string text = job.text_at(file);
   const std::string name = job.file_name(file);
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    job.error("utf16-input", "The input is UTF-16, and Hadoop reads all text as UTF-8.",
-              name + " starts with UTF-16's byte order mark.",
-              "Save it as UTF-8, or convert it: iconv -f UTF-16 -t UTF-8");
+  const bool has_mark = text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF");
+  if (has_mark || looks_like_utf16(text)) {
+    job.error(
+        "utf16-input", "The input is UTF-16, and Hadoop reads all text as UTF-8.",
+        name + (has_mark ? " starts with UTF-16's byte order mark." : " has a zero in every other byte."),
+        "Save it as UTF-8, or convert it: iconv -f UTF-16 -t UTF-8");
     return;
   }
   std::string invalid;

@@ -113,13 +113,14 @@ void Gradebook::read_students() {
 // What the platform or the teacher says counts before what the student says.
 const Gradebook::Student* Gradebook::student_of(const Grade& grade) const {
   const HandIn& hand_in = grade.hand_in;
-  const std::array<std::function<bool(const Student&)>, 4> ways = {
+  const std::array<std::function<bool(const Student&)>, 5> ways = {
       [&](const Student& one) {
         return !hand_in.platform_id.empty() && one.platform_id == hand_in.platform_id;
       },
       [&](const Student& one) { return std::ranges::count(one.ids, plain_cell(hand_in.student)) > 0; },
       [&](const Student& one) { return is_same_name(one.name, hand_in.student); },
-      [&](const Student& one) { return std::ranges::count(one.ids, plain_cell(grade.id)) > 0; }};
+      [&](const Student& one) { return std::ranges::count(one.ids, plain_cell(grade.id)) > 0; },
+      [&](const Student& one) { return is_same_name(one.name, grade.id); }};
   for (const auto& fits : ways) {
     if (std::ranges::count_if(students_, fits) == 1) return &*std::ranges::find_if(students_, fits);
   }

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "support/desk.h"
+#include "support/readers_folder.h"
 
 namespace mrlab::test {
 namespace {
@@ -13,20 +13,20 @@ class Installed : public testing::Test {
  protected:
   void SetUp() override {
     const Outcome outcome =
-        desk_.typed(fmt::format("cmake --install {} --prefix 'my prefix' && rm -r bin", build_.string()));
+        folder_.typed(fmt::format("cmake --install {} --prefix 'my prefix' && rm -r bin", build_.string()));
     ASSERT_EQ(outcome.status, 0) << outcome.err;
   }
 
   Outcome typed(const std::string& script) const {
-    desk_.write("script.sh", fmt::format("PATH=\"$PWD/my prefix/bin:$PATH\"\n{}", script));
-    return desk_.typed(
+    folder_.write("script.sh", fmt::format("PATH=\"$PWD/my prefix/bin:$PATH\"\n{}", script));
+    return folder_.typed(
         fmt::format("bwrap --unshare-user --uid 1000 --dev-bind / / --tmpfs {} --tmpfs {} "
                     "--ro-bind \"$PWD/my prefix\" \"$PWD/my prefix\" bash -e script.sh 2>&1",
                     build_.string(), MRLAB_SOURCE_DIR));
   }
 
   const Path build_ = Path(MRLAB_PROGRAM).parent_path().parent_path();
-  Desk desk_;
+  ReadersFolder folder_;
 };
 
 TEST_F(Installed, RunsTheDemoAJavaJobAndALesson) {
@@ -40,23 +40,23 @@ TEST_F(Installed, RunsTheDemoAJavaJobAndALesson) {
   EXPECT_THAT(outcome.out, HasSubstr("\"score\": 10"));
   for (const char* file :
        {"mrlab/java/classes.jsa", "applications/mrlab.desktop", "bash-completion/completions/mrlab"})
-    EXPECT_TRUE(std::filesystem::exists(desk_.path() / "my prefix/share" / file)) << file;
+    EXPECT_TRUE(std::filesystem::exists(folder_.path() / "my prefix/share" / file)) << file;
 }
 
 TEST_F(Installed, BuildsAJobInACMakeProject) {
   const Path page = MRLAB_SOURCE_DIR "/docs/jobs.md";
-  desk_.write("CMakeLists.txt", blocks_of(page, "cmake").at(0));
-  desk_.write("anagrams.cpp", read_file(MRLAB_SOURCE_DIR "/scenarios/code/anagrams.cpp"));
-  desk_.write("job.toml",
-              blocks_of(page, "toml").at(0) +
-                  "[[file]]\nname = 'stop-words.txt'\ntext = ''\n[[input]]\ntext = 'stone notes'");
+  folder_.write("CMakeLists.txt", blocks_of(page, "cmake").at(0));
+  folder_.write("anagrams.cpp", read_file(MRLAB_SOURCE_DIR "/scenarios/code/anagrams.cpp"));
+  folder_.write("job.toml",
+                blocks_of(page, "toml").at(0) +
+                    "[[file]]\nname = 'stop-words.txt'\ntext = ''\n[[input]]\ntext = 'stone notes'");
   const Outcome outcome =
       typed("cmake -B build && cmake --build build && mrlab run job.toml && rm -r build && mrlab check last");
   EXPECT_EQ(outcome.status, 0) << outcome.out;
   EXPECT_THAT(outcome.out, HasSubstr("enost\tnotes stone\n"));
 
-  desk_.write("my prefix/share/mrlab/cmake/job_version.cpp",
-              R"(extern "C" const char mrlab_job_version[] = "0.0";)");
+  folder_.write("my prefix/share/mrlab/cmake/job_version.cpp",
+                R"(extern "C" const char mrlab_job_version[] = "0.0";)");
   EXPECT_THAT(typed("cmake -B build && cmake --build build && mrlab run job.toml").out,
               HasSubstr("it was built for mrlab 0.0"));
 }

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "base/text.h"
-#include "support/desk.h"
+#include "support/readers_folder.h"
 
 namespace mrlab::test {
 namespace {
@@ -54,9 +54,9 @@ class Page : public testing::TestWithParam<std::string> {};
 
 TEST_P(Page, ItsCommandsRunAndPrintWhatItShows) {
   const Path page = Path(MRLAB_SOURCE_DIR) / GetParam();
-  const Desk desk;
-  desk.write("page.sh", fmt::format("{}{}", stand_ins, fmt::join(blocks_of(page, "sh"), "")));
-  const Outcome outcome = desk.typed("xvfb-run -a mrlab shell -c 'bash -e page.sh' 2>&1");
+  const ReadersFolder folder;
+  folder.write("page.sh", fmt::format("{}{}", stand_ins, fmt::join(blocks_of(page, "sh"), "")));
+  const Outcome outcome = folder.typed("xvfb-run -a mrlab shell -c 'bash -e page.sh' 2>&1");
   EXPECT_EQ(outcome.status, 0) << outcome.out;
   for (const std::string& lines : blocks_of(page, "output")) EXPECT_THAT(outcome.out, HasSubstr(lines));
 }
@@ -87,11 +87,11 @@ TEST(Docs, EachLinkLeadsSomewhere) {
 }
 
 TEST(Help, EachCommandHasAnExample) {
-  const Desk desk;
+  const ReadersFolder folder;
   std::vector<std::string> commands = {"mrlab"};
   for (std::size_t next = 0; next < commands.size(); ++next) {
     const std::string command = commands[next];
-    const Outcome help = desk.typed(command + " --help");
+    const Outcome help = folder.typed(command + " --help");
     EXPECT_EQ(help.status, 0) << command;
     EXPECT_THAT(help.out, HasSubstr("\nExample: " + command));
     const std::size_t list = std::min(help.out.find("Subcommands:"), help.out.find("SUBCOMMAND [ARG"));
@@ -104,10 +104,10 @@ TEST(Help, EachCommandHasAnExample) {
 }
 
 TEST(Help, BashCompletesCommandsOptionsAndNames) {
-  const Desk desk;
-  ASSERT_EQ(desk.typed("mrlab run wordcount --name baseline").status, 0);
+  const ReadersFolder folder;
+  ASSERT_EQ(folder.typed("mrlab run wordcount --name baseline").status, 0);
   const auto offered = [&](const std::string& words) {
-    return desk
+    return folder
         .typed(fmt::format("set +e; . {}/packaging/completion.bash; COMP_WORDS=({}); "
                            "COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); _mrlab; echo ${{COMPREPLY[*]}}",
                            MRLAB_SOURCE_DIR, words))

@@ -27,17 +27,17 @@ TEST_F(Keepsakes, TenCommandsAtOnceBesideAnOpenWindow) {
       "trap 'kill $window' EXIT; until [ -e state.json ]; do sleep 0.1; kill -0 $window; done; all=\n";
   for (const std::string& line : lines)
     script += fmt::format("(for round in 1 2 3; do {}; done) & all+=\" $!\"\n", line);
-  desk_.write("all.sh", script + "for one in $all; do wait $one; done; kill -0 $window");
+  folder_.write("all.sh", script + "for one in $all; do wait $one; done; kill -0 $window");
   EXPECT_TRUE(succeeds("hdfs dfs -touchz log; xvfb-run -a bash -e -o pipefail all.sh >&2"));
   EXPECT_TRUE(succeeds("hdfs dfs -cat log | cmp - <(for copy in {1..6}; do cat sample.txt; done)"));
   expect_nothing_lost();
 }
 
 TEST_F(Keepsakes, DeletingGivesTheSpaceBack) {
-  const auto kilobytes = [&] { return std::stoi(desk_.typed("du -sk home").out); };
+  const auto kilobytes = [&] { return std::stoi(folder_.typed("du -sk home").out); };
   const int before = kilobytes();
   for (int file = 0; file < 3000; ++file)
-    desk_.write(fmt::format("many/{}", file), fmt::format("{:2000}", file));
+    folder_.write(fmt::format("many/{}", file), fmt::format("{:2000}", file));
   for (const char* made_and_deleted :
        {"mrlab run wordcount --input other.txt --input many; mrlab runs rm last",
         "hdfs dfs -put other.txt many .; hdfs dfs -rm -r other.txt many",
@@ -50,10 +50,21 @@ TEST_F(Keepsakes, DeletingGivesTheSpaceBack) {
 }
 
 TEST_F(Keepsakes, AReadOnlyWorkspaceCanBeRead) {
-  desk_.write(
+  folder_.write(
       "read.sh",
       fmt::format("{}; mrlab trace 1 w1 || true; mrlab compare 1 1; hdfs fsck /; hdfs dfs -du /", survey));
   EXPECT_TRUE(succeeds("bwrap --dev-bind / / --ro-bind $PWD/home $PWD/home bash -e -o pipefail read.sh"));
+}
+
+TEST_F(Keepsakes, AnAssignmentSavedOnWindowsWithChineseNamesIsGraded) {
+  folder_.write("成绩 册.csv", "\xEF\xBB\xBFName;Grade\r\n\r\n王 小明;\r\n");
+  EXPECT_TRUE(succeeds("cp -r " MRLAB_SOURCE_DIR R"(/lessons/write-wordcount '第一 课'
+      find '第一 课' -type f -regex '.*\.\(toml\|md\|py\)' -exec sed -i 's/$/\r/; 1s/^/\xef\xbb\xbf/' {} +
+      mrlab lesson start '第一 课' '作业 一' --language python --student '王 小明'
+      cp '第一 课'/solution/python/* '作业 一'; mrlab lesson submit '作业 一'
+      mkdir '提交 物'; mv '作业 一'/*.zip '提交 物'; mrlab grade '第一 课' '提交 物' --gradebook '成绩 册.csv')"));
+  EXPECT_EQ(read_file(folder_.path() / "提交 物-grades/gradebook.csv"),
+            "\xEF\xBB\xBFName;Grade\r\n王 小明;10\r\n");
 }
 
 // A sanitizer reserves far more address space than any cap, so there the cap is on what is resident.
@@ -69,15 +80,15 @@ std::string capped(const std::string& line) {
 
 TEST_F(Keepsakes, WhatIsPastALimitIsRefusedInLittleMemory) {
   const std::string deep_json = R"({"a":)" + std::string(1'000'000, '[');
-  desk_.write("deep.json", deep_json);
-  desk_.write("deep.jhist", "Avro-Json\n" + deep_json);
-  desk_.write("deep.toml", "a = " + std::string(1'000'000, '['));
+  folder_.write("deep.json", deep_json);
+  folder_.write("deep.jhist", "Avro-Json\n" + deep_json);
+  folder_.write("deep.toml", "a = " + std::string(1'000'000, '['));
   std::string dotted = "a";
   std::string elements = "<configuration>";
   for (int level = 0; level < 200'000; ++level) dotted += ".a", elements += "<configuration>";
-  desk_.write("dotted.toml", "[settings]\n" + dotted + " = 1");
-  desk_.write("table.toml", "[" + dotted + "]");
-  desk_.write("conf/core-site.xml", elements);
+  folder_.write("dotted.toml", "[settings]\n" + dotted + " = 1");
+  folder_.write("table.toml", "[" + dotted + "]");
+  folder_.write("conf/core-site.xml", elements);
   ASSERT_TRUE(
       succeeds(R"py(truncate -s 101G huge.txt; truncate -s 2G line.txt; cp --sparse=always line.txt huge.toml
       mkdir -p deep/$(printf 'a/%.0s' {1..40})
@@ -110,7 +121,7 @@ with zipfile.ZipFile("bomb.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as 
       {"mrlab grade counters submissions --gradebook huge.txt", "MB"},
       {"mrlab sweep wordcount --vary seed=$(seq -s, 1 100) --vary nodes=$(seq -s, 1 100)", "limit"}};
   for (const auto& [line, cause] : refusals) {
-    const Outcome outcome = desk_.typed(capped(line));
+    const Outcome outcome = folder_.typed(capped(line));
     EXPECT_EQ(outcome.status, 1) << line;
     EXPECT_THAT(outcome.err.substr(0, 2000), testing::ContainsRegex(cause)) << line;
   }

@@ -4,8 +4,8 @@
 
 #include <ostream>
 
-#include "support/desk.h"
 #include "support/random_text.h"
+#include "support/readers_folder.h"
 
 namespace mrlab::test {
 
@@ -88,23 +88,23 @@ class Keepsakes : public testing::Test {
  protected:
   void SetUp() override {
     Random random(1, "hardship");
-    desk_.write("large.txt", random_words(random, 600'000, 20'000));
-    desk_.write("other.txt", random_words(random, 3'000'000, 20'000));
+    folder_.write("large.txt", random_words(random, 600'000, 20'000));
+    folder_.write("other.txt", random_words(random, 3'000'000, 20'000));
     ASSERT_TRUE(succeeds(
         "mrlab run wordcount --input large.txt --output counts; hdfs dfs -put large.txt sample.txt ."));
     // Exporting the run reads all its files.
-    before_ = desk_.typed(survey).out;
+    before_ = folder_.typed(survey).out;
     ASSERT_THAT(before_, testing::HasSubstr("Map input records"));
   }
 
   testing::AssertionResult succeeds(const std::string& script) const {
-    const Outcome outcome = desk_.typed(script);
+    const Outcome outcome = folder_.typed(script);
     if (outcome.status == 0) return testing::AssertionSuccess();
     return testing::AssertionFailure() << script << " ended with " << outcome.status << ":\n" << outcome.err;
   }
 
   void expect_nothing_lost() const {
-    const Outcome now = desk_.typed(survey);
+    const Outcome now = folder_.typed(survey);
     EXPECT_EQ(now.err, "");
     EXPECT_EQ(now.out, before_);
   }
@@ -114,7 +114,7 @@ class Keepsakes : public testing::Test {
       "rm survey.sqlite;"
       "hdfs dfs -cat large.txt sample.txt | cksum";
 
-  Desk desk_;
+  ReadersFolder folder_;
   std::string before_;
 };
 

@@ -26,24 +26,24 @@ class Writing : public Keepsakes, public testing::WithParamInterface<Writer> {
   }
 
   Outcome stopped(int signal, Clock::duration delay) const {
-    Process process(desk_.command("exec " + GetParam().command), desk_.environment);
+    Process process(folder_.command("exec " + GetParam().command), folder_.environment);
     std::this_thread::sleep_for(delay);
     ::kill(process.id(), signal);
     return process.wait();
   }
 
-  // Runs it on a copy of the desk, on a disk with this much room, and keeps what it leaves.
+  // Runs it on a copy of the folder, on a disk with this much room, and keeps what it leaves.
   Outcome with_room(int kilobytes) const {
     const Scratch copy;
-    copy.write(
-        "script",
-        fmt::format(R"(cp -a {0}/desk/. .; fallocate -l $(($(df --output=avail -k . | tail -1) - {1}))k filler
-                     status=0; {2} || status=$?; rm filler; rm -rf {0}/desk; cp -a . {0}/desk; exit $status)",
-                    copy.path().string(), kilobytes, GetParam().command));
-    return desk_.typed(fmt::format(R"(cp -a . {0}/desk; status=0
+    copy.write("script",
+               fmt::format(
+                   R"(cp -a {0}/files/. .; fallocate -l $(($(df --output=avail -k . | tail -1) - {1}))k filler
+                     status=0; {2} || status=$?; rm filler; rm -rf {0}/files; cp -a . {0}/files; exit $status)",
+                   copy.path().string(), kilobytes, GetParam().command));
+    return folder_.typed(fmt::format(R"(cp -a . {0}/files; status=0
         bwrap --dev-bind / / --size 100000000 --tmpfs $PWD --chdir $PWD bash -e {0}/script || status=$?
-        find . -mindepth 1 -delete; cp -a {0}/desk/. .; exit $status)",
-                                   copy.path().string()));
+        find . -mindepth 1 -delete; cp -a {0}/files/. .; exit $status)",
+                                     copy.path().string()));
   }
 };
 
@@ -62,8 +62,9 @@ TEST_P(Writing, StoppedAtAnyMomentLosesNothing) {
     const Outcome outcome = stopped(is_interrupt ? SIGINT : SIGKILL, whole * random.below(1000) / 1000);
     if (is_interrupt) {
       EXPECT_THAT(outcome.status, testing::AnyOf(0, 130)) << outcome.err;
-      EXPECT_EQ(desk_.typed("find . -name '.mrlab-*' -o -name '._COPYING_*' -o -path './home/staging/*'").out,
-                "");
+      EXPECT_EQ(
+          folder_.typed("find . -name '.mrlab-*' -o -name '._COPYING_*' -o -path './home/staging/*'").out,
+          "");
     }
     expect_whole_or_absent();
     ASSERT_TRUE(succeeds("find . '(' -name '.mrlab-*' -o -name '._COPYING_*' ')' -prune -exec rm -r {} +"));
@@ -88,11 +89,11 @@ TEST_P(Writing, OnAFullDiskSaysSoAndLosesNothing) {
 TEST_P(Writing, InAReadOnlyWorkspaceSaysSoOrDoesWithout) {
   ASSERT_TRUE(succeeds(GetParam().prepare));
   const Outcome outcome =
-      desk_.typed("bwrap --dev-bind / / --ro-bind $PWD/home $PWD/home " + GetParam().command);
+      folder_.typed("bwrap --dev-bind / / --ro-bind $PWD/home $PWD/home " + GetParam().command);
   EXPECT_EQ(outcome.status != 0, GetParam().writes_workspace) << outcome.err;
   if (GetParam().writes_workspace) {
     EXPECT_THAT(outcome.err, ContainsRegex("Read-only file system|readonly database"));
-    EXPECT_THAT(outcome.err, HasSubstr(desk_.path() / "home"));
+    EXPECT_THAT(outcome.err, HasSubstr(folder_.path() / "home"));
   }
   expect_whole_or_absent();
 }

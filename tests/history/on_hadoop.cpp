@@ -12,8 +12,8 @@
 #include <thread>
 
 #include "history/lab.h"
-#include "support/desk.h"
 #include "support/random_text.h"
+#include "support/readers_folder.h"
 
 namespace mrlab::test {
 namespace {
@@ -273,11 +273,11 @@ TEST_F(OnHadoop, WhatOnlyASimulationCanDoIsRefused) {
 }
 
 TEST_F(OnHadoop, TheCommandsOfItsPageRun) {
-  const Desk desk;
+  const ReadersFolder folder;
   std::string script = blocks_of(MRLAB_SOURCE_DIR "/docs/real-hadoop.md", "sh").at(0);
   const std::string example = "/etc/hadoop/conf";
   script.replace(script.find(example), example.size(), cluster_.configuration());
-  const Outcome outcome = desk.typed(script);
+  const Outcome outcome = folder.typed(script);
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(outcome.out, HasSubstr("The outputs are identical."));
 }

@@ -167,5 +167,16 @@ TEST_F(Findings, AdviceComesAtClassroomSizesAndGoesWithItsCause) {
   EXPECT_EQ(json_of("mrlab run wordcount")["findings"], Json::array());
 }
 
+TEST_F(Findings, NameUtf16InAnyJobThatPassesItOn) {
+  for (const char* encoding : {"UTF-16", "UTF-16LE", "UTF-16BE"}) {
+    typed(std::string("printf 'one two\\r\\ntwo\\r\\n' | iconv -t ") + encoding + " > wide.txt");
+    for (const char* scenario : {"wordcount", "sort", "streaming"}) {
+      EXPECT_EQ(json_of(std::string("mrlab run --input wide.txt ") + scenario)["findings"][0]["id"],
+                "utf16-input")
+          << encoding << scenario;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace mrlab::test

@@ -9,9 +9,9 @@
 namespace mrlab::test {
 
 // A folder with the files that the docs' commands name, and with a workspace of its own in `home`.
-class Desk : public Scratch {
+class ReadersFolder : public Scratch {
  public:
-  Desk();
+  ReadersFolder();
 
   // For bash, in this folder, with mrlab and Hadoop's programs on the PATH.
   std::vector<std::string> command(const std::string& script) const;

@@ -1,4 +1,4 @@
-#include "support/desk.h"
+#include "support/readers_folder.h"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@ namespace mrlab::test {
 
 namespace fs = std::filesystem;
 
-Desk::Desk() {
+ReadersFolder::ReadersFolder() {
   const Path source = MRLAB_SOURCE_DIR;
   write("books/harbour.txt", read_file(source / "assets/harbour.txt"));
   write("books/sea.txt", "the whale and the tide\n");
@@ -32,7 +32,7 @@ Desk::Desk() {
                  {"DISPLAY", ""}};
 }
 
-std::vector<std::string> Desk::command(const std::string& script) const {
+std::vector<std::string> ReadersFolder::command(const std::string& script) const {
   return {"env", "-C", path(), "bash", "-e", "-o", "pipefail", "-c", script};
 }
 
