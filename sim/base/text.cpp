@@ -44,7 +44,8 @@ std::string_view nearest_name(std::string_view name, std::span<const std::string
 }
 
 std::string with_commas(std::int64_t number) {
-  const std::string digits = fmt::format("{}", fmt::group_digits(std::abs(number)));
+  const auto bits = static_cast<std::uint64_t>(number);
+  const std::string digits = fmt::format("{}", fmt::group_digits(number < 0 ? 0 - bits : bits));
   return number < 0 ? "-" + digits : digits;
 }
 

@@ -75,9 +75,13 @@ void ContentStore::Batch::commit() {
       insert.exec();
       insert.reset();
     }
+    // Within the transaction, so that a file that another command has just stored is not replaced under its
+    // readers.
+    for (const std::string& hash : staged_files_) {
+      if (!std::filesystem::exists(store_.folder_ / hash)) move_file(staging_ / hash, store_.folder_ / hash);
+    }
     database.exec("COMMIT");
   });
-  for (const std::string& hash : staged_files_) move_file(staging_ / hash, store_.folder_ / hash);
   if (!staged_files_.empty()) File::open(store_.folder_).sync();
 }
 

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <span>
 #include <utility>
 
 #include "base/error.h"
@@ -45,6 +47,35 @@ void check_references(const Recording& run) {
     };
     std::apply([&](const auto&... columns) { (check(columns), ...); }, table.columns);
   });
+}
+
+// Far above any real figure, and low enough that no sum or time overflows. A job's own counters and its seed
+// may be anything.
+void check_sizes(const Recording& run) {
+  static constexpr auto longest = std::chrono::years(10);
+  constexpr double largest_total = 0x1p60;
+  constexpr double largest_counter = 0x1p62;
+  const auto check_table = [](const auto& table, const auto& rows) {
+    const auto check = [&]<class Row, class Value>(const schema::Column<Row, Value>& column) {
+      if constexpr (std::is_same_v<Value, SimTime>) {
+        const auto is_near = [](SimTime time) { return time > -longest && time < longest; };
+        require(std::ranges::all_of(rows, is_near, column.member),
+                fmt::format("{}.{}", table.name, column.name));
+      } else if constexpr (std::is_same_v<Value, std::int64_t>) {
+        if (column.name == "seed" || table.name.starts_with("user_")) return;
+        double total = 0;
+        for (const Row& row : rows) total += std::abs(static_cast<double>(row.*column.member));
+        require(total < (table.name == "counters" ? largest_counter : largest_total),
+                fmt::format("{}.{}", table.name, column.name));
+      }
+    };
+    std::apply([&](const auto&... columns) { (check(columns), ...); }, table.columns);
+  };
+  check_table(schema::run, std::span(&run.info, 1));
+  schema::for_each_table(run, check_table);
+
+  constexpr std::chrono::milliseconds latest = std::chrono::years(250);
+  require(run.info.created_ms >= 0 && run.info.created_ms < latest.count(), "run");
 }
 
 void check_layout(const Recording& run) {
@@ -224,6 +255,7 @@ void validate(const Recording& run) {
               info.topology().racks() == info.racks && info.min_allocation_mb > 0 &&
               info.duration >= SimTime(),
           "run");
+  check_sizes(run);
   check_references(run);
   check_layout(run);
   check_work(run.work, info.is_real());

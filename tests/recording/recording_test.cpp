@@ -205,6 +205,22 @@ TEST_F(Store, ContentsLieOnceAndGoWithTheirLastRun) {
   EXPECT_EQ(record(scenario), second + 1) << "an id must not be used twice";
 }
 
+TEST_F(Store, TheSameContentStoredTwiceAtOnceStaysReadable) {
+  const ContentPtr content = content_of_bytes(random_words(random_, 400'000, 100));
+  const Monitor monitor;
+  const ContentStore store = workspace_.store();
+  const std::array<Scratch, 2> stagings;
+  ContentStore::Batch first(store, stagings[0].path());
+  ContentStore::Batch second(store, stagings[1].path());
+  const std::string hash = first.add(content, monitor);
+  second.add(content, monitor);
+  std::filesystem::last_write_time(stagings[1].path() / hash, {});
+  first.commit();
+  const ContentPtr stored = store.open({hash}).front();
+  second.commit();
+  EXPECT_EQ(stored->read_all(), content->read_all());
+}
+
 TEST_F(Store, AnInputThatChangesDuringTheRunFailsIt) {
   Scenario scenario = load_scenario("wordcount");
   scenario.use_local_inputs({scratch_.write("text", "before\n")});
