@@ -49,7 +49,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     parser.add_argument("part", nargs="?", choices=PARTS)
-    parser.add_argument("only", nargs="?", default="", help="of jobs or growth, the rows with this in their name")
+    parser.add_argument(
+        "only", nargs="?", default="", help="of jobs or growth, the rows with this in their name"
+    )
     arguments = parser.parse_args()
     build = arguments.build.resolve()
     with tempfile.TemporaryDirectory(dir=build) as scratch:

@@ -22,7 +22,9 @@ def run(bench: Bench) -> None:
     def tasks(count: int, nodes: int, reducers: int = 10) -> float:
         source = made.zipf(1)
         block = f"-Ddfs.blocksize={source.stat().st_size // count + 1}"
-        return bench.run("wordcount", source, block, f"--nodes={nodes}", f"-Dmapreduce.job.reduces={reducers}").seconds
+        return bench.run(
+            "wordcount", source, block, f"--nodes={nodes}", f"-Dmapreduce.job.reduces={reducers}"
+        ).seconds
 
     def among_runs(count: int, *arguments: str) -> float:
         with_runs(bench, count)
@@ -46,7 +48,11 @@ def run(bench: Bench) -> None:
         ("nodes and maps together", 500, lambda count: tasks(10 * count, count)),
         ("files to `-put`", 1000, put),
         ("runs, for `runs list`", 100, lambda count: among_runs(count, "runs", "list")),
-        ("runs, for `runs list --search`", 100, lambda count: among_runs(count, "runs", "list", "--search", "x")),
+        (
+            "runs, for `runs list --search`",
+            100,
+            lambda count: among_runs(count, "runs", "list", "--search", "x"),
+        ),
         ("runs, for `runs rm`", 100, lambda count: among_runs(count, "runs", "rm", "1")),
         ("runs, for `run`", 100, lambda count: among_runs(count, "run", "wordcount")),
     ]

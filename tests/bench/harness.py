@@ -55,7 +55,9 @@ class Bench:
     def run(self, scenario: str | Path, source: Path, *options: str) -> Usage:
         """With no run or file in the workspace, so that storing the input is part of the time."""
         self.clear("home/runs", "home/store", "home/hdfs", "ours")
-        return self.measure([self.mrlab, "run", scenario, "--input", source, "--output", self.scratch / "ours", *options])
+        return self.measure(
+            [self.mrlab, "run", scenario, "--input", source, "--output", self.scratch / "ours", *options]
+        )
 
     def verdict(self, name: str, target: str, is_met: bool) -> str:
         if not is_met:

@@ -48,7 +48,9 @@ class Inputs:
         return path
 
     def dictionary(self, name: str) -> Path:
-        return self.file(f"{name}.txt", lambda: gzip.decompress((DICTIONARIES / f"{name}.dict.dz").read_bytes()))
+        return self.file(
+            f"{name}.txt", lambda: gzip.decompress((DICTIONARIES / f"{name}.dict.dz").read_bytes())
+        )
 
     def two_lines(self) -> Path:
         return self.file("two.txt", lambda: b"Hello World Bye World\nHello Hadoop Goodbye Hadoop\n")

@@ -1,4 +1,4 @@
-"""Times each job in C++, and in Java, beside that Java in Hadoop's local mode. docs/performance.md gives the method."""
+"""Times each job in C++ and in Java, beside that Java in Hadoop's local mode."""
 
 import statistics
 import sys
@@ -37,7 +37,12 @@ CASES = [
     Case("gzip, 31 MB unpacked", "wordcount", Inputs.gzipped),
     Case("bzip2, 31 MB unpacked", "wordcount", Inputs.bzipped),
     # With its default buffer, Hadoop would clear 100 MB for each file.
-    Case("10,000 files of 1 KB", "wordcount", lambda made: made.pieces(10_000, 1000), ["-Dmapreduce.task.io.sort.mb=1"]),
+    Case(
+        "10,000 files of 1 KB",
+        "wordcount",
+        lambda made: made.pieces(10_000, 1000),
+        ["-Dmapreduce.task.io.sort.mb=1"],
+    ),
     Case("grep, 31 MB", "grep", lambda made: made.dictionary("wn"), [r"-Dmapreduce.mapper.regex=[a-z]+ing"]),
     Case("sort, 31 MB", "sort", lambda made: made.dictionary("wn")),
     Case("inverted-index, 30 files of 1 MB", "inverted-index", lambda made: made.pieces(30, 1_000_000)),
@@ -71,7 +76,9 @@ def in_java(bench: Bench, case: Case, source: Path) -> tuple[float, bytes]:
     bench.output("hdfs", "dfs", "-mkdir", "data")
     bench.output("hdfs", "dfs", "-put", source, "data")
     jar = bench.build / "tests/peers.jar"
-    usage = bench.measure([bench.mrlab, "hadoop", "jar", jar, "Peers", case.job, *case.options, f"data/{source.name}", "output"])
+    usage = bench.measure(
+        [bench.mrlab, "hadoop", "jar", jar, "Peers", case.job, *case.options, f"data/{source.name}", "output"]
+    )
     return usage.seconds, bench.output("hdfs", "dfs", "-cat", "output/part-r-00000")
 
 
