@@ -40,6 +40,10 @@ Size size_for_screen() {
 }
 
 std::shared_ptr<GLFWwindow> open_window(std::optional<Size> size, bool is_visible) {
+#ifdef GLFW_PLATFORM_X11
+  // Wayland gives the pointer in other units than pixels, and does not tell where a window is.
+  if (glfwPlatformSupported(GLFW_PLATFORM_X11) == GLFW_TRUE) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
   if (glfwInit() == GLFW_FALSE) {
     fail(
         "cannot open a window, because there is no display ({}); use a desktop or `ssh -X`, or put "
