@@ -111,13 +111,12 @@ std::string sentence_for(const FinishedRun& run, ExportOptions options) {
   const char* code = options.with_code ? "has the code" : "does not have the code";
   const bool has_all =
       std::ranges::all_of(run.jobs, [](const Recording& job) { return job.work.has_every_record; });
+  const char* records = has_all ? "every record, the input's lines among them" : "a sample of the records";
   return fmt::format(
       "It holds the settings, the timeline, the counters, the end of what each task printed, and {}. It {} "
       "the input and output files, {}, and has no environment values.",
-      run.last().info.is_real() ? "the hosts' names"
-      : has_all                 ? "every record, the input's lines among them"
-                                : "a sample of the records",
-      options.with_input ? "has" : "does not have", has_own_code ? code : "runs a built-in job");
+      run.last().info.is_real() ? "the hosts' names" : records, options.with_input ? "has" : "does not have",
+      has_own_code ? code : "runs a built-in job");
 }
 
 void add_contents(SQLite::Database& database, const FinishedRun& run, ExportOptions options,

@@ -106,7 +106,7 @@ void history(std::string_view bytes) {
 void typed(std::string_view bytes) {
   const std::string text(bytes);
   Sheet::parse(Sheet::with(bytes, "name", "value"));
-  Prediction prediction;
+  const Prediction prediction{};
   match_answer(prediction, {"1024"}, text);
   parse_byte_size(bytes);
   viz::parse_markdown(text);

@@ -11,8 +11,7 @@ TEST_F(Keepsakes, TenCommandsAtOnceBesideAnOpenWindow) {
   const std::string counts_agree = " | cmp - counts/part-r-00000";
   const std::vector<std::string> lines = {
       "mrlab run wordcount --input large.txt" + counts_agree,
-      "mrlab run wordcount --input other.txt --name a; mrlab runs export a a.sqlite --input; mrlab runs rm "
-      "a; rm a.sqlite",
+      "mrlab run sort --input other.txt; mrlab runs export sort a$round --input; mrlab runs rm sort",
       "mrlab run wordcount --input other.txt --name b; mrlab runs note b text; mrlab check b; mrlab runs rm "
       "b",
       "hdfs dfs -put other.txt c; hdfs dfs -cat c | cmp - other.txt; hdfs dfs -rm c",

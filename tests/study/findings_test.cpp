@@ -169,7 +169,7 @@ TEST_F(Findings, AdviceComesAtClassroomSizesAndGoesWithItsCause) {
 
 TEST_F(Findings, NameUtf16InAnyJobThatPassesItOn) {
   for (const char* encoding : {"UTF-16", "UTF-16LE", "UTF-16BE"}) {
-    typed(std::string("printf 'one two\\r\\ntwo\\r\\n' | iconv -t ") + encoding + " > wide.txt");
+    typed(std::string(R"(printf 'one two\r\ntwo\r\n' | iconv -t )") + encoding + " > wide.txt");
     for (const char* scenario : {"wordcount", "sort", "streaming"}) {
       EXPECT_EQ(json_of(std::string("mrlab run --input wide.txt ") + scenario)["findings"][0]["id"],
                 "utf16-input")

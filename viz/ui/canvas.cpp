@@ -130,9 +130,9 @@ std::string_view Canvas::drawable(std::string_view text, Font font, std::size_t 
 
 float Canvas::measure(std::string_view drawable_text, Font font) const {
   if (drawable_text.empty()) return 0;
-  ImFont& face = *fonts_.get(font);
-  return face.CalcTextSizeA(size_of(face), FLT_MAX, 0, drawable_text.data(),
-                            drawable_text.data() + drawable_text.size())
+  return fonts_.get(font)
+             ->CalcTextSizeA(size_of(*fonts_.get(font)), FLT_MAX, 0, drawable_text.data(),
+                             drawable_text.data() + drawable_text.size())
              .x /
          scale_;
 }
