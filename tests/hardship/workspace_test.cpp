@@ -12,8 +12,7 @@ TEST_F(Keepsakes, TenCommandsAtOnceBesideAnOpenWindow) {
   const std::vector<std::string> lines = {
       "mrlab run wordcount --input large.txt" + counts_agree,
       "mrlab run sort --input other.txt; mrlab runs export sort a$round --input; mrlab runs rm sort",
-      "mrlab run wordcount --input other.txt --name b; mrlab runs note b text; mrlab check b; mrlab runs rm "
-      "b",
+      "mrlab run grep --input other.txt; mrlab runs note grep text; mrlab check grep; mrlab runs rm grep",
       "hdfs dfs -put other.txt c; hdfs dfs -cat c | cmp - other.txt; hdfs dfs -rm c",
       "hdfs dfs -put other.txt d; hdfs dfs -mv d e; hdfs dfs -cat e | cmp - other.txt; hdfs dfs -rm e",
       "hdfs dfs -appendToFile sample.txt log",
