@@ -20,7 +20,7 @@ class Installed : public testing::Test {
   Outcome typed(const std::string& script) const {
     folder_.write("script.sh", fmt::format("PATH=\"$PWD/my prefix/bin:$PATH\"\n{}", script));
     return folder_.typed(
-        fmt::format("bwrap --unshare-user --uid 1000 --dev-bind / / --tmpfs {} --tmpfs {} "
+        fmt::format("bwrap --unshare-user --uid 65534 --dev-bind / / --tmpfs {} --tmpfs {} "
                     "--ro-bind \"$PWD/my prefix\" \"$PWD/my prefix\" bash -e script.sh 2>&1",
                     build_.string(), MRLAB_SOURCE_DIR));
   }
@@ -50,14 +50,15 @@ TEST_F(Installed, BuildsAJobInACMakeProject) {
   folder_.write("job.toml",
                 blocks_of(page, "toml").at(0) +
                     "[[file]]\nname = 'stop-words.txt'\ntext = ''\n[[input]]\ntext = 'stone notes'");
-  const Outcome outcome =
-      typed("cmake -B build && cmake --build build && mrlab run job.toml && rm -r build && mrlab check last");
+  const Outcome outcome = typed(
+      "cmake -G Ninja -B build && cmake --build build && mrlab run job.toml && rm -r build && mrlab check "
+      "last");
   EXPECT_EQ(outcome.status, 0) << outcome.out;
   EXPECT_THAT(outcome.out, HasSubstr("enost\tnotes stone\n"));
 
   folder_.write("my prefix/share/mrlab/cmake/job_version.cpp",
                 R"(extern "C" const char mrlab_job_version[] = "0.0";)");
-  EXPECT_THAT(typed("cmake -B build && cmake --build build && mrlab run job.toml").out,
+  EXPECT_THAT(typed("cmake -G Ninja -B build && cmake --build build && mrlab run job.toml").out,
               HasSubstr("it was built for mrlab 0.0"));
 }
 
