@@ -1,4 +1,4 @@
-// An installed mrlab, where neither the checkout nor the build can be seen.
+// An installed mrlab, for a user without a name, who can see neither the checkout nor the build.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
@@ -20,7 +20,7 @@ class Installed : public testing::Test {
   Outcome typed(const std::string& script) const {
     folder_.write("script.sh", fmt::format("PATH=\"$PWD/my prefix/bin:$PATH\"\n{}", script));
     return folder_.typed(
-        fmt::format("bwrap --unshare-user --uid 65534 --dev-bind / / --tmpfs {} --tmpfs {} "
+        fmt::format("bwrap --unshare-user --uid 54321 --dev-bind / / --tmpfs {} --tmpfs {} "
                     "--ro-bind \"$PWD/my prefix\" \"$PWD/my prefix\" bash -e script.sh 2>&1",
                     build_.string(), MRLAB_SOURCE_DIR));
   }
@@ -33,7 +33,6 @@ TEST_F(Installed, RunsTheDemoAJavaJobAndALesson) {
   const Outcome outcome =
       typed(fmt::format("{}", fmt::join(blocks_of(MRLAB_SOURCE_DIR "/docs/install.md", "sh"), "")) +
             "mrlab run streaming\n"
-
             "cp mapper.py reducer.py work/ && mrlab lesson check work --json");
   EXPECT_EQ(outcome.status, 0) << outcome.out;
   EXPECT_THAT(outcome.out, HasSubstr("Hadoop\t2\n"));

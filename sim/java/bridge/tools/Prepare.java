@@ -25,6 +25,8 @@ public class Prepare {
     redirect(submitter, "getShuffleSecretKey", shortcuts, "getShuffleSecretKey");
     redirect(submitter, "writeXml", shortcuts, "writeXml");
     redirect("org/apache/hadoop/util/Shell.class", "isSetsidSupported", shortcuts, "isSetsidSupported");
+    redirect("org/apache/hadoop/security/UserGroupInformation.class", "createLoginUser", shortcuts,
+        "createLoginUser");
   }
 
   private static byte[] original(String name) throws Exception {

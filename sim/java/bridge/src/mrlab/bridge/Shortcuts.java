@@ -5,8 +5,10 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.TreeMap;
+import javax.security.auth.Subject;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.security.Credentials;
+import org.apache.hadoop.security.UserGroupInformation;
 
 /** What tools/Prepare.java has Hadoop's client call, in place of slow steps whose results no job can use. */
 public final class Shortcuts {
@@ -15,6 +17,11 @@ public final class Shortcuts {
   /** Hadoop would start a shell to find out. */
   public static boolean isSetsidSupported() {
     return false;
+  }
+
+  /** Hadoop would ask the system, and fail for a user without a name, as in a container. */
+  public static UserGroupInformation createLoginUser(Subject subject) {
+    return UserGroupInformation.createRemoteUser(System.getenv("HADOOP_USER_NAME"));
   }
 
   /** Hadoop would load Java's cryptography to make one. */
