@@ -261,7 +261,11 @@ void RunSummary::add(const RunSummary& next) {
     for (const auto& entry : more) {
       const auto place = std::ranges::lower_bound(totals, name_of_entry(entry), {}, name_of_entry);
       const bool is_new = place == totals.end() || name_of_entry(*place) != name_of_entry(entry);
-      is_new ? void(totals.insert(place, entry)) : void(place->value += entry.value);
+      // A job's own counter may be any long, and wraps as one.
+      if (is_new)
+        totals.insert(place, entry);
+      else
+        place->value = static_cast<std::int64_t>(static_cast<std::uint64_t>(place->value) + entry.value);
     }
   };
   merge(counters, next.counters, [](const CounterValue& entry) { return entry.counter; });
