@@ -82,6 +82,12 @@ PartFile JavaFiles::part_file(const std::string& path) {
   return {path, files_.open(path)};
 }
 
+void JavaFiles::remove_unplayed(const std::vector<std::string>& committed) {
+  for (const std::string& path : committed) {
+    if (!chain_.hdfs().exists(path)) files_.remove(path, false);
+  }
+}
+
 void JavaFiles::note_played(FileId first_file, const std::string& folder) {
   const Layout& layout = chain_.hdfs().layout();
   std::vector<std::pair<std::string, Replicas>> placed;

@@ -23,6 +23,8 @@ class JavaFiles {
   void keep_shipped(const std::string& name, const std::string& staged_path);
   // For a file that the job is about to be played writing.
   PartFile part_file(const std::string& path);
+  // A job commits before it is played. Of these files, removes those that a fault then kept it from writing.
+  void remove_unplayed(const std::vector<std::string>& committed);
   // After the job was played: puts the replicas of its files where it wrote them. `folder` is its output.
   void note_played(FileId first_file, const std::string& folder);
   FinishedRun finish();

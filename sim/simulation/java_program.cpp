@@ -224,6 +224,7 @@ class JavaProgram {
     job.written.resize(splits.size() + job.limits.reduces);
 
     FileId first_written = 0;
+    std::vector<std::string> committed;
     const auto commit = [&](JobResult& result, JobSettings& settings) {
       driver.main_lane().send(Writer(Kind::tasks_ended).number(result.work.failed_task() ? 0 : 1).finish());
       if (const std::optional<java::Message> message = driver.main_lane().receive())
@@ -231,12 +232,17 @@ class JavaProgram {
       files_.note_opened();
       take_files(job, result);
       std::ranges::move(driver.take_remarks(), std::back_inserter(result.remarks));
+      for (const std::vector<PartFile>& parts : result.files) {
+        for (const PartFile& part : parts) committed.push_back(part.name);
+      }
       settings.write_success_marker = !output.empty() && file_system_.status(child_of(output, "_SUCCESS"));
-      if (settings.write_success_marker) chain_.hdfs().forget(child_of(output, "_SUCCESS"));
+      if (settings.write_success_marker)
+        chain_.hdfs().forget(committed.emplace_back(child_of(output, "_SUCCESS")));
       first_written = count_of(chain_.hdfs().layout().files);
     };
     chain_.run({label, java::attempts_of(job, processes_.task_jvms), job.limits, job.settings, splits, output,
                 commit});
+    if (chain_.jobs().back().info.status != Status::succeeded) files_.remove_unplayed(committed);
     files_.note_played(first_written, output);
   }
 

@@ -70,6 +70,15 @@ TEST(JavaTasks, AreTriedAgainAndKeepEachAttemptsLog) {
                     Not(HasSubstr("mrlab"))));
 }
 
+TEST(JavaTasks, LeaveNoOutputWhenAFaultFailsTheJob) {
+  Scenario scenario = program("Faulty", {"fault=close"});
+  scenario.faults = {{.kind = FaultKind::fail, .count = 4, .task = "map 1"}};
+  const FinishedRun run = checked(scenario);
+  EXPECT_EQ(run.last().info.status, Status::failed);
+  EXPECT_EQ(run.exit_status, 1);
+  EXPECT_THAT(output_files(run), testing::IsEmpty());
+}
+
 TEST(JavaTasks, FailWithHadoopsExceptionsAndTheLearnersLine) {
   EXPECT_THAT(cause_of("type", 2),
               AllOf(HasSubstr("java.io.IOException: Type mismatch in value from map: expected "
