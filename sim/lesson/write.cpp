@@ -322,10 +322,13 @@ void mark_writing(Marker& marker, const Submission& submission, Monitor& monitor
   WriteMarker writing(marker, submission, monitor);
   const std::size_t first = marks.checks.size();
   marks.checks.resize(first + checks.size());
+  monitor.begin("checking", std::ssize(checks));
   // A program that had seen a hidden input could show it in a public check's evidence.
   for (const bool is_public : {true, false}) {
     for (std::size_t index = 0; index < checks.size(); ++index) {
-      if (checks[index].is_public == is_public) marks.checks[first + index] = writing.mark(checks[index]);
+      if (checks[index].is_public != is_public) continue;
+      marks.checks[first + index] = writing.mark(checks[index]);
+      monitor.advance(1);
     }
   }
   if (writing.has_got_unseen_right() || std::ranges::all_of(checks, &Check::is_public)) return;

@@ -2,7 +2,6 @@
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
-#include <algorithm>
 #include <csignal>
 #include <list>
 #include <map>
@@ -46,8 +45,9 @@ class Cli : public testing::Test {
 
   void expect_refusal(const Outcome& outcome, const std::string& cause) const {
     EXPECT_EQ(outcome.status, 1) << cause;
-    EXPECT_THAT(outcome.err, testing::AllOf(testing::StartsWith("mrlab: "), HasSubstr(cause)));
-    EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
+    // On a slow machine, lines of progress come before the one of the message.
+    EXPECT_THAT(outcome.err, testing::MatchesRegex("([a-z ]+ [0-9]+%\n)*mrlab: [^\n]*\n"));
+    EXPECT_THAT(outcome.err, HasSubstr(cause));
     EXPECT_EQ(outcome.out, "");
     EXPECT_EQ(files(), files_before_) << cause;
   }
