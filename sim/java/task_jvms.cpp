@@ -28,6 +28,8 @@ std::vector<std::string> task_options(const Settings& settings, bool is_map, boo
     options.insert(options.end(),
                    {"-XX:MaxInlineLevel=4", "-XX:FreqInlineSize=120", "-XX:InlineSmallCode=600",
                     "-XX:LoopUnrollLimit=0", "-XX:LoopOptsCount=5"});
+    // A larger young generation costs more in page faults than it saves in collections.
+    options.emplace_back("-XX:NewSize=24m");
   } else {
     options.emplace_back("-XX:TieredStopAtLevel=1");
   }

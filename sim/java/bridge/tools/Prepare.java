@@ -27,6 +27,11 @@ public class Prepare {
     redirect("org/apache/hadoop/util/Shell.class", "isSetsidSupported", shortcuts, "isSetsidSupported");
     redirect("org/apache/hadoop/security/UserGroupInformation.class", "createLoginUser", shortcuts,
         "createLoginUser");
+    redirect("org/apache/hadoop/io/Text.class", "decode([BII)Ljava/lang/String;", shortcuts, "decode");
+    for (String reader : new String[] {"TrackedRecordReader", "NewTrackingRecordReader"}) {
+      redirect("org/apache/hadoop/mapred/MapTask$" + reader + ".class", "getBytesRead",
+          "org/apache/hadoop/hdfs/DistributedFileSystem", "bytesRead");
+    }
   }
 
   private static byte[] original(String name) throws Exception {
@@ -40,7 +45,10 @@ public class Prepare {
     Files.write(folder.resolve(name), bytes);
   }
 
-  /** Makes the class's calls of `called` go to a static method, whose first argument is any `this`. */
+  /**
+   * Makes the class's calls of `called`, a name with or without its descriptor, go to a static method, whose
+   * first argument is any `this`.
+   */
   private static void redirect(String name, String called, String newOwner, String newName) throws Exception {
     byte[] before =
         Files.exists(folder.resolve(name)) ? Files.readAllBytes(folder.resolve(name)) : original(name);
@@ -55,11 +63,12 @@ public class Prepare {
           @Override
           public void visitMethodInsn(
               int opcode, String owner, String callee, String calleeDescriptor, boolean isInterface) {
-            wasCalled[0] |= callee.equals(called);
+            boolean isCalled = called.equals(callee) || called.equals(callee + calleeDescriptor);
+            wasCalled[0] |= isCalled;
             String newDescriptor = opcode == Opcodes.INVOKESTATIC
                 ? calleeDescriptor
                 : "(L" + owner + ";" + calleeDescriptor.substring(1);
-            if (callee.equals(called))
+            if (isCalled)
               super.visitMethodInsn(Opcodes.INVOKESTATIC, newOwner, newName, newDescriptor, false);
             else
               super.visitMethodInsn(opcode, owner, callee, calleeDescriptor, isInterface);

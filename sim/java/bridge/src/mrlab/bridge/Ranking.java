@@ -2,10 +2,13 @@ package mrlab.bridge;
 
 import java.io.IOException;
 import java.util.Arrays;
+import org.apache.hadoop.conf.Configurable;
 import org.apache.hadoop.io.RawComparator;
 import org.apache.hadoop.io.WritableComparable;
 import org.apache.hadoop.io.WritableComparator;
+import org.apache.hadoop.mapred.JobConfigurable;
 import org.apache.hadoop.util.MergeSort;
+import org.apache.hadoop.util.ReflectionUtils;
 
 /**
  * Ranks serialized keys by a job's comparator. Many keys are first dealt into buckets between sampled ones,
@@ -22,6 +25,7 @@ final class Ranking {
   private final RawComparator<?> comparator;
   private final boolean readsObjects;
   private final Runnable progress;
+  private final boolean hasOwnNewKey;
   /** What the comparator says of equal keys. */
   private int tie;
   private int comparisons;
@@ -36,6 +40,18 @@ final class Ranking {
             .getMethod("compare", byte[].class, int.class, int.class, byte[].class, int.class, int.class)
             .getDeclaringClass()
         == WritableComparator.class;
+    hasOwnNewKey = readsObjects
+        && comparator.getClass().getMethod("newKey").getDeclaringClass() != WritableComparator.class;
+  }
+
+  /** Hadoop's newKey() looks up two classes by name to configure a key, though few keys can be configured. */
+  private WritableComparable<?> newKey() {
+    WritableComparator maker = (WritableComparator) comparator;
+    Class<?> type = maker.getKeyClass();
+    if (hasOwnNewKey || Configurable.class.isAssignableFrom(type)
+        || JobConfigurable.class.isAssignableFrom(type))
+      return maker.newKey();
+    return (WritableComparable<?>) ReflectionUtils.newInstance(type, null);
   }
 
   Outgoing answer() throws IOException {
@@ -126,7 +142,7 @@ final class Ranking {
       members[slot] = key;
       if (objects == null)
         return;
-      objects[slot] = ((WritableComparator) comparator).newKey();
+      objects[slot] = newKey();
       objects[slot].readFields(keys.open(key));
     }
 

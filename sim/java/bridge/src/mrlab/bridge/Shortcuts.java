@@ -10,7 +10,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.UserGroupInformation;
 
-/** What tools/Prepare.java has Hadoop's client call, in place of slow steps whose results no job can use. */
+/** What tools/Prepare.java has Hadoop's client call, in place of slow steps. No job can tell. */
 public final class Shortcuts {
   private Shortcuts() {}
 
@@ -27,6 +27,11 @@ public final class Shortcuts {
   /** Hadoop would load Java's cryptography to make one. */
   public static byte[] getShuffleSecretKey(Credentials credentials) {
     return new byte[0];
+  }
+
+  /** Text.toString() would go through a decoder and two buffers, to the same result. */
+  public static String decode(byte[] bytes, int start, int length) {
+    return new String(bytes, start, length, StandardCharsets.UTF_8);
   }
 
   /** Hadoop would put a thousand defaults through XSLT. Whoever reads the file has those already. */

@@ -22,6 +22,8 @@ public class DistributedFileSystem extends FileSystem {
   public static final String DEFAULT_URI = "hdfs://localhost:9000";
 
   private static volatile String lastOpened = "";
+  /** All instances share one. */
+  private static Statistics ownStatistics;
 
   private URI uri;
   private Path workingFolder;
@@ -29,6 +31,14 @@ public class DistributedFileSystem extends FileSystem {
   /** By this whole JVM. */
   public static long bytesRead() {
     return SimulatedInput.BYTES_READ.get();
+  }
+
+  /**
+   * Stands in for Statistics.getBytesRead(), which takes a lock and visits every thread. A map asks before
+   * and after each record, and uses only the difference.
+   */
+  public static long bytesRead(Statistics statistics) {
+    return statistics == ownStatistics ? bytesRead() : statistics.getBytesRead();
   }
 
   public static String lastOpened() {
@@ -43,6 +53,7 @@ public class DistributedFileSystem extends FileSystem {
   @Override
   public void initialize(URI name, Configuration conf) throws IOException {
     super.initialize(name, conf);
+    ownStatistics = statistics;
     setConf(conf);
     uri = URI.create(name.getAuthority() == null ? DEFAULT_URI : "hdfs://" + name.getRawAuthority());
     workingFolder = getHomeDirectory();
