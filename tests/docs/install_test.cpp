@@ -19,10 +19,11 @@ class Installed : public testing::Test {
 
   Outcome typed(const std::string& script) const {
     folder_.write("script.sh", fmt::format("PATH=\"$PWD/my prefix/bin:$PATH\"\n{}", script));
-    return folder_.typed(
-        fmt::format("bwrap --unshare-user --uid 54321 --dev-bind / / --tmpfs {} --tmpfs {} "
-                    "--ro-bind \"$PWD/my prefix\" \"$PWD/my prefix\" bash -e script.sh 2>&1",
-                    build_.string(), MRLAB_SOURCE_DIR));
+    // LSAN_OPTIONS names a file of the checkout.
+    return folder_.typed(fmt::format(
+        "bwrap --unshare-user --uid 54321 --unsetenv LSAN_OPTIONS --dev-bind / / --tmpfs {} --tmpfs {} "
+        "--ro-bind \"$PWD/my prefix\" \"$PWD/my prefix\" bash -e script.sh 2>&1",
+        build_.string(), MRLAB_SOURCE_DIR));
   }
 
   const Path build_ = Path(MRLAB_PROGRAM).parent_path().parent_path();
