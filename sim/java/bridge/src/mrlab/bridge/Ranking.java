@@ -2,6 +2,7 @@ package mrlab.bridge;
 
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configurable;
 import org.apache.hadoop.io.RawComparator;
 import org.apache.hadoop.io.WritableComparable;
@@ -25,7 +26,8 @@ final class Ranking {
   private final RawComparator<?> comparator;
   private final boolean readsObjects;
   private final Runnable progress;
-  private final boolean hasOwnNewKey;
+  /** Null where bytes are compared. */
+  private final Supplier<WritableComparable<?>> newKey;
   /** What the comparator says of equal keys. */
   private int tie;
   private int comparisons;
@@ -40,18 +42,19 @@ final class Ranking {
             .getMethod("compare", byte[].class, int.class, int.class, byte[].class, int.class, int.class)
             .getDeclaringClass()
         == WritableComparator.class;
-    hasOwnNewKey = readsObjects
-        && comparator.getClass().getMethod("newKey").getDeclaringClass() != WritableComparator.class;
+    newKey = readsObjects ? keyMaker((WritableComparator) comparator) : null;
   }
 
   /** Hadoop's newKey() looks up two classes by name to configure a key, though few keys can be configured. */
-  private WritableComparable<?> newKey() {
-    WritableComparator maker = (WritableComparator) comparator;
-    Class<?> type = maker.getKeyClass();
-    if (hasOwnNewKey || Configurable.class.isAssignableFrom(type)
+  private static Supplier<WritableComparable<?>> keyMaker(WritableComparator comparator)
+      throws NoSuchMethodException {
+    Class<?> type = comparator.getKeyClass();
+    boolean hasOwnNewKey =
+        comparator.getClass().getMethod("newKey").getDeclaringClass() != WritableComparator.class;
+    if (hasOwnNewKey || type == null || Configurable.class.isAssignableFrom(type)
         || JobConfigurable.class.isAssignableFrom(type))
-      return maker.newKey();
-    return (WritableComparable<?>) ReflectionUtils.newInstance(type, null);
+      return comparator::newKey;
+    return () -> (WritableComparable<?>) ReflectionUtils.newInstance(type, null);
   }
 
   Outgoing answer() throws IOException {
@@ -142,7 +145,7 @@ final class Ranking {
       members[slot] = key;
       if (objects == null)
         return;
-      objects[slot] = newKey();
+      objects[slot] = newKey.get();
       objects[slot].readFields(keys.open(key));
     }
 
